@@ -1,0 +1,1 @@
+"""The gridwarden command and the local launcher."""

@@ -1,0 +1,3 @@
+from gridwarden_cli.main import main
+
+main()

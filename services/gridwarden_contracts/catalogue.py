@@ -1,0 +1,24 @@
+"""What the twin holds, as far as governance needs it to read and check a request."""
+
+from typing import Literal
+
+from gridwarden_contracts.base import Frozen
+
+
+class CatalogueElement(Frozen):
+    kind: Literal["bus", "line", "transformer", "generator", "load"]
+    number: int
+    name: str
+    # The names of the buses it connects to: two for a line, one for a plant, none for a bus.
+    stations: tuple[str, ...] = ()
+
+
+class Catalogue(Frozen):
+    # Changes whenever anything below does.
+    version: str
+    network_name: str
+    network_hash: str
+    sample_data: bool
+    # The standard series, and any other that is stored.
+    series: tuple[str, ...]
+    elements: tuple[CatalogueElement, ...]

@@ -1,0 +1,49 @@
+"""The names, labels and units of measured series."""
+
+import re
+from typing import NamedTuple
+
+
+class SeriesKind(NamedTuple):
+    label: str
+    unit: str
+
+
+# These exist in every installation, with or without data. Others exist once they are imported.
+STANDARD_SERIES = {
+    "load.actual": SeriesKind("actual load", "MW"),
+    "load.forecast": SeriesKind("published day-ahead load forecast", "MW"),
+    "load.ipto_net": SeriesKind("IPTO net load", "MW"),
+    "generation.lignite": SeriesKind("lignite generation", "MW"),
+    "generation.gas": SeriesKind("gas generation", "MW"),
+    "generation.oil": SeriesKind("oil generation", "MW"),
+    "generation.hydro": SeriesKind("hydro generation", "MW"),
+    "generation.solar": SeriesKind("solar generation", "MW"),
+    "generation.wind": SeriesKind("wind generation", "MW"),
+    "generation_forecast.total": SeriesKind("day-ahead total generation forecast", "MW"),
+    "generation_forecast.solar": SeriesKind("day-ahead solar generation forecast", "MW"),
+    "generation_forecast.wind": SeriesKind("day-ahead wind generation forecast", "MW"),
+    "weather.temperature": SeriesKind("air temperature", "°C"),
+    "weather.wind_speed": SeriesKind("wind speed", "m/s"),
+    "weather.irradiance": SeriesKind("solar irradiance", "W/m²"),
+    "price.day_ahead": SeriesKind("day-ahead price", "EUR/MWh"),
+}
+
+_OPEN_FAMILIES = {
+    "load": "{} load",
+    "generation": "{} generation",
+    "generation_forecast": "day-ahead {} generation forecast",
+    "consumption": "{} consumption",
+    "flow": "cross-border flow {}",
+}
+_MEMBER = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
+
+
+def describe(name: str) -> SeriesKind | None:
+    """The label and unit that go with a name, or None if no series can have that name."""
+    if name in STANDARD_SERIES:
+        return STANDARD_SERIES[name]
+    family, _, member = name.partition(".")
+    if family not in _OPEN_FAMILIES or not _MEMBER.fullmatch(member):
+        return None
+    return SeriesKind(_OPEN_FAMILIES[family].format(member.replace("_", " ")), "MW")

@@ -1,0 +1,41 @@
+"""The deterministic summary of a tool's result: all that a reply can be made from."""
+
+from pydantic import AwareDatetime
+
+from gridwarden_contracts.base import Frozen
+
+
+class Measure(Frozen):
+    """One value, with all that is needed to state it on its own.
+
+    `label` and `unit` are written by code and may reach a model. Stored text (names, descriptions,
+    messages) belongs in `element` or in a text `value`, which never do.
+    """
+
+    name: str
+    label: str
+    value: int | float | str
+    unit: str = ""
+    time: AwareDatetime | None = None
+    # Set when the value describes the half-open window from `time` to here.
+    until: AwareDatetime | None = None
+    element: str | None = None
+
+
+class Remark(Frozen):
+    """A whole sentence written by code, with a stable code beside it."""
+
+    code: str
+    text: str
+
+
+class Summary(Frozen):
+    measures: tuple[Measure, ...] = ()
+    # Doubts about the data. They make the reply's data-quality line.
+    flags: tuple[Remark, ...] = ()
+    # Set when there is no answer: missing data, no convergence. The reply becomes a diagnostic.
+    unavailable: Remark | None = None
+    # Where the values come from: files, feeds, the network, the solver, a trained model.
+    sources: tuple[str, ...] = ()
+    simulated: bool = False
+    sample_data: bool = False

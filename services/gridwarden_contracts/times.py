@@ -1,0 +1,34 @@
+"""Instants on the control room's clock."""
+
+from datetime import UTC, date, datetime, time, timezone, tzinfo
+
+FIRST_YEAR = 1990
+LAST_YEAR = 2099
+
+
+def local(instant: datetime, zone: tzinfo) -> datetime:
+    """The instant with the zone's offset, as a fixed one.
+
+    Python compares and subtracts two times of one named zone by the wall clock, which is wrong
+    across a clock change. A fixed offset has no such trap.
+    """
+    shifted = instant.astimezone(zone)
+    return shifted.replace(tzinfo=timezone(shifted.replace(tzinfo=UTC) - instant.astimezone(UTC)))
+
+
+def occurrences(wall: datetime, zone: tzinfo) -> list[datetime]:
+    """Each instant at which the zone's clocks show this naive time: none, one or two."""
+    instants = {wall.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)}
+    found = [local(instant, zone) for instant in sorted(instants)]
+    return [instant for instant in found if instant.replace(tzinfo=None) == wall]
+
+
+def start_of_day(day: date, zone: tzinfo) -> datetime:
+    return local(datetime.combine(day, time(), zone).astimezone(UTC), zone)
+
+
+def show(instant: datetime, zone: tzinfo) -> str:
+    """The one way a reply writes an instant: 2020-07-31 14:00 +03:00."""
+    shifted = local(instant, zone).replace(microsecond=0)
+    text = shifted.isoformat(" ", "seconds" if shifted.second else "minutes")
+    return f"{text[:-6]} {text[-6:]}"

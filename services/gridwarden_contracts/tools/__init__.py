@@ -1,0 +1,22 @@
+"""Every tool, declared once. Prompts, validation, `/tools/` and forms derive from these."""
+
+from gridwarden_contracts.tools import canary, forecasts, grid, measurements, notifications
+from gridwarden_contracts.tools.declaration import Tool
+
+WHITELIST: dict[str, Tool] = {
+    tool.name: tool
+    for tool in (
+        measurements.LIST_SERIES,
+        measurements.GET_TIMESERIES,
+        measurements.COMPARE_SERIES,
+        notifications.LIST_NOTIFICATIONS,
+        notifications.GET_NOTIFICATION,
+        grid.GET_TOPOLOGY,
+        grid.SIMULATE_SNAPSHOT,
+        grid.SCREEN_N1,
+        grid.SIMULATE_WITH_LINE_OUTAGES,
+        forecasts.RUN_LOAD_FORECAST,
+        forecasts.RUN_SECURITY_FORECAST,
+    )
+}
+REGISTRY: dict[str, Tool] = {**WHITELIST, canary.CANARY.name: canary.CANARY}

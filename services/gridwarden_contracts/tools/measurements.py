@@ -1,0 +1,68 @@
+"""Tools over measured series."""
+
+from datetime import timedelta
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
+
+from gridwarden_contracts.base import Frozen
+from gridwarden_contracts.tools.declaration import Arguments, Boundary, Tool
+
+MAX_WINDOW = timedelta(days=1830)
+
+SeriesName = Annotated[str, Field(strict=True, max_length=64)]
+
+
+class ListSeries(Arguments):
+    pass
+
+
+class GetTimeseries(Arguments):
+    series: SeriesName = Field(title="Series")
+    start: Boundary = Field(title="Start", description="First instant of the window.")
+    end: Boundary = Field(title="End", description="First instant after the window.")
+
+    @model_validator(mode="after")
+    def _window_is_usable(self) -> Self:
+        if self.end <= self.start:
+            raise PydanticCustomError("window_reversed", "the window must end after it starts")
+        if self.end - self.start > MAX_WINDOW:
+            raise PydanticCustomError("window_too_long", "the window is longer than allowed")
+        return self
+
+
+class CompareSeries(GetTimeseries):
+    reference: SeriesName = Field(title="Reference series", description="Subtracted from `series`.")
+
+
+class SeriesList(Frozen):
+    pass
+
+
+class Timeseries(Frozen):
+    pass
+
+
+class Comparison(Frozen):
+    pass
+
+
+LIST_SERIES = Tool(
+    "list_series",
+    "List the stored series with their source, coverage and age.",
+    ListSeries,
+    SeriesList,
+)
+GET_TIMESERIES = Tool(
+    "get_timeseries",
+    "Maximum, minimum, mean, percentiles and ramps of one series over a window.",
+    GetTimeseries,
+    Timeseries,
+)
+COMPARE_SERIES = Tool(
+    "compare_series",
+    "Difference, bias and error of one series against another over a window.",
+    CompareSeries,
+    Comparison,
+)

@@ -1,0 +1,42 @@
+"""Between governance and the twin."""
+
+from pydantic import AwareDatetime
+
+from gridwarden_contracts.base import Frozen, JsonObject
+from gridwarden_contracts.summaries import Summary
+
+
+class ToolCall(Frozen):
+    call_id: str
+    user: str
+    tool: str
+    args: JsonObject
+    # Required for a side-effect tool: the effect is stored under it, at most once.
+    proposal_id: str | None = None
+
+
+class Outcome(Frozen):
+    summary: Summary
+    # The tool's declared result model, or None where the summary is `unavailable`.
+    result: JsonObject | None = None
+
+
+class Basis(Frozen):
+    """What a call's result depends on. A proposal is stale once this has changed."""
+
+    network_hash: str
+    inputs_hash: str
+
+
+class OutboxEntry(Frozen):
+    """Something the twin stored outside a tool call, waiting to be put on the audit trail."""
+
+    id: str
+    time: AwareDatetime
+    kind: str
+    user: str | None
+    details: JsonObject
+
+
+class Outbox(Frozen):
+    entries: tuple[OutboxEntry, ...]

@@ -1,0 +1,1 @@
+"""Task suite, scorer, baselines, ablations and benchmarks."""

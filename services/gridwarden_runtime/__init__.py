@@ -1,0 +1,1 @@
+"""What every service needs to run: settings, errors, HTTP, databases, identity, logs."""

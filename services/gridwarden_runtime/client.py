@@ -1,0 +1,97 @@
+"""Calls from one service to another. Foreign errors are translated here, once."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+import httpx
+from pydantic import BaseModel, SecretStr, ValidationError
+
+from gridwarden_contracts.problems import Problem
+from gridwarden_runtime.errors import RemoteError, UnavailableError
+from gridwarden_runtime.logs import REQUEST_ID_HEADER, request_id
+from gridwarden_runtime.web import BAD_CREDENTIAL, CREDENTIAL_HEADER
+
+CONNECT_TIMEOUT_S = 3
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class ServiceClient:
+    def __init__(
+        self,
+        name: str,
+        url: str,
+        credential: SecretStr,
+        timeout_s: float,
+        transport: httpx.AsyncBaseTransport | None = None,
+    ) -> None:
+        self._name = name
+        self._http = httpx.AsyncClient(
+            base_url=url,
+            headers={CREDENTIAL_HEADER: credential.get_secret_value()},
+            timeout=httpx.Timeout(timeout_s, connect=CONNECT_TIMEOUT_S),
+            transport=transport,
+            # A proxy meant for the internet must not see service credentials.
+            trust_env=False,
+        )
+
+    async def send(
+        self,
+        method: str,
+        path: str,
+        body: BaseModel | None = None,
+        *,
+        params: Mapping[str, str | int | None] | None = None,
+        bearer: str | None = None,
+    ) -> httpx.Response:
+        """Raises RemoteError for the service's own refusal, UnavailableError for any failure."""
+        headers = {"content-type": b"application/json"}
+        if identifier := request_id.get():
+            headers[REQUEST_ID_HEADER] = identifier.encode()
+        if bearer:
+            headers["authorization"] = f"Bearer {bearer}".encode()
+        try:
+            response = await self._http.request(
+                method,
+                path,
+                content=body.model_dump_json() if body else None,
+                params={name: value for name, value in (params or {}).items() if value is not None},
+                headers=[(name.encode(), value) for name, value in headers.items()],
+            )
+        except httpx.HTTPError as error:
+            raise self._unavailable() from error
+        if response.is_error:
+            problem = self._parse(Problem, response)
+            if problem.code == BAD_CREDENTIAL or problem.status == 500:
+                raise self._unavailable() from RemoteError(problem)
+            raise RemoteError(problem)
+        return response
+
+    async def fetch(
+        self,
+        reply: type[M],
+        method: str,
+        path: str,
+        body: BaseModel | None = None,
+        *,
+        params: Mapping[str, str | int | None] | None = None,
+        bearer: str | None = None,
+    ) -> M:
+        return self._parse(reply, await self.send(method, path, body, params=params, bearer=bearer))
+
+    async def ready(self) -> None:
+        await self.send("GET", "/ready")
+
+    async def close(self) -> None:
+        await self._http.aclose()
+
+    def _parse(self, reply: type[M], response: httpx.Response) -> M:
+        try:
+            return reply.model_validate_json(response.content)
+        except ValidationError as error:
+            raise self._unavailable() from error
+
+    def _unavailable(self) -> UnavailableError:
+        return UnavailableError(
+            f"The {self._name} service is not available.", code=f"{self._name}_unavailable"
+        )

@@ -1,0 +1,11 @@
+"""The current time, as something that a test can replace."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import TypeAlias
+
+Clock: TypeAlias = Callable[[], datetime]
+
+
+def system_clock() -> datetime:
+    return datetime.now(UTC)

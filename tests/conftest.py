@@ -1,0 +1,68 @@
+import os
+import uuid
+from pathlib import Path
+
+import asyncpg
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import servers
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+# A developer's own settings must not point a test at a real installation.
+for name in [name for name in os.environ if name.startswith("GRIDWARDEN_")]:
+    del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    """Public exports and network models. They belong to others, so they are not in the project."""
+    folder = Path(__file__).parents[2] / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the real exports are not in ../shared/data")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    with servers.postgres() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    with servers.redis() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database(postgres_server):
+    async def create():
+        name = f"test_{uuid.uuid4().hex}"
+        connection = await asyncpg.connect(f"{postgres_server}/postgres")
+        await connection.execute(f"CREATE DATABASE {name}")
+        await connection.close()
+        return f"{postgres_server}/{name}"
+
+    return create
+
+
+@pytest.fixture(scope="session", params=["sqlite", "postgres"])
+def new_database(request, tmp_path_factory):
+    """Makes empty databases and gives their URLs. A test that uses it runs on both kinds."""
+    if request.param == "postgres":
+        return request.getfixturevalue("new_postgres_database")
+
+    async def create():
+        return f"sqlite:///{tmp_path_factory.mktemp('database')}/test.db"
+
+    return create
+
+
+@pytest.fixture
+async def database_url(new_database):
+    return await new_database()

@@ -1,0 +1,1 @@
+"""The digital twin: network, measurements, solvers, forecasts and their summaries."""
