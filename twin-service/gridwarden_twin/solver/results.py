@@ -1,0 +1,97 @@
+"""What a solve gives. Bus arrays follow `net.bus`, and branch arrays `Solver.branches`.
+
+A case that diverged holds NaN in every number, so it cannot pass for one without flow. In one that
+converged, a bus without supply has NaN for its voltage, and a branch that is out or without supply
+has zero flow. A branch without a rating has NaN for its loading.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Literal, Self
+
+import numpy as np
+
+from gridwarden_twin.solver.arrays import Flags, Floats
+from gridwarden_twin.solver.branches import Branch
+
+SolverName = Literal["lightsim2grid", "pandapower"]
+
+
+@dataclass(frozen=True, eq=False)
+class PowerFlow:
+    converged: bool
+    vm_pu: Floats
+    # As pandapower defines it: the current at the worse end, over the rated current.
+    loading_percent: Floats
+    # Into the branch at its from end, or at a transformer's high-voltage side.
+    p_mw: Floats
+    # What the external grids and slack generators supply together.
+    slack_p_mw: float
+    # Buses that have supply in the intact network, and none after the outages.
+    islanded: Flags
+    lost_load_mw: float
+    lost_generation_mw: float
+    solver: SolverName
+
+
+@dataclass(frozen=True, eq=False)
+class PowerFlows:
+    """The fields of `PowerFlow`, with one row for each case."""
+
+    converged: Flags
+    vm_pu: Floats
+    loading_percent: Floats
+    p_mw: Floats
+    slack_p_mw: Floats
+    islanded: Flags
+    lost_load_mw: Floats
+    lost_generation_mw: Floats
+    by_reference: Flags
+
+    @classmethod
+    def unsolved(cls, cases: int, buses: int, branches: int) -> Self:
+        return cls(
+            converged=np.zeros(cases, dtype=bool),
+            vm_pu=np.full((cases, buses), np.nan),
+            loading_percent=np.full((cases, branches), np.nan),
+            p_mw=np.full((cases, branches), np.nan),
+            slack_p_mw=np.full(cases, np.nan),
+            islanded=np.zeros((cases, buses), dtype=bool),
+            lost_load_mw=np.full(cases, np.nan),
+            lost_generation_mw=np.full(cases, np.nan),
+            by_reference=np.zeros(cases, dtype=bool),
+        )
+
+    def __len__(self) -> int:
+        return len(self.converged)
+
+    def __getitem__(self, row: int) -> PowerFlow:
+        return PowerFlow(
+            converged=bool(self.converged[row]),
+            vm_pu=self.vm_pu[row],
+            loading_percent=self.loading_percent[row],
+            p_mw=self.p_mw[row],
+            slack_p_mw=float(self.slack_p_mw[row]),
+            islanded=self.islanded[row],
+            lost_load_mw=float(self.lost_load_mw[row]),
+            lost_generation_mw=float(self.lost_generation_mw[row]),
+            solver="pandapower" if self.by_reference[row] else "lightsim2grid",
+        )
+
+    def rows(self, start: int, stop: int) -> Self:
+        """A view, which shares its memory with this one."""
+        return type(self)(*(getattr(self, field.name)[start:stop] for field in fields(self)))
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """Row `i` of `after` is the network with `outages[i]` out of service."""
+
+    base: PowerFlow
+    outages: Sequence[Branch]
+    after: PowerFlows
+
+    @property
+    def solver(self) -> SolverName:
+        """The solver of the intact network. `after[i].solver` names that of each outage."""
+        return self.base.solver
