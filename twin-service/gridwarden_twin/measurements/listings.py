@@ -1,0 +1,70 @@
+"""What each source said about a series as a whole: its period, and the parts of a sum."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gridwarden_twin.measurements import tables
+from gridwarden_twin.measurements.deliveries import Delivery
+from gridwarden_twin.measurements.samples import Integers, Mask, Samples
+
+
+@dataclass(frozen=True)
+class Listing:
+    source_id: int
+    series: str
+    start_s: int
+    end_s: int
+    reported: bool
+    parts: Sequence[str] = ()
+    partial: bool = False
+
+    def implies(self, other: "Listing") -> bool:
+        says = (self.series, self.reported, set(self.parts), self.partial)
+        return (
+            says == (other.series, other.reported, set(other.parts), other.partial)
+            and self.start_s <= other.start_s
+            and self.end_s >= other.end_s
+        )
+
+
+def listed_by(delivery: Delivery, source_id: int) -> list[Listing]:
+    start_s, end_s = delivery.period_s
+    return [
+        *(
+            Listing(source_id, each.name, start_s, end_s, True, each.parts, each.partial)
+            for each in delivery.series
+        ),
+        *(Listing(source_id, name, start_s, end_s, False) for name in delivery.unreported),
+    ]
+
+
+async def fetch(
+    connection: AsyncConnection, names: Collection[str], start_s: int, end_s: int
+) -> list[Listing]:
+    table = tables.listings
+    statement = select(table).where(
+        table.c.series.in_(names), table.c.end_s > start_s, table.c.start_s < end_s
+    )
+    return [Listing(**row) for row in (await connection.execute(statement)).mappings()]
+
+
+def unreported(listings: Sequence[Listing], starts_s: Integers, ends_s: Integers) -> Mask:
+    """The intervals that sources list as unreported throughout.
+
+    Where another source does report the series, an absent value is a gap, whichever came first.
+    """
+    silent = _union([listing for listing in listings if not listing.reported])
+    reported = _union([listing for listing in listings if listing.reported])
+    return ~np.isnan(silent.means(starts_s, ends_s)) & ~reported.overlaps(starts_s, ends_s)
+
+
+def _union(listings: Sequence[Listing]) -> Samples:
+    periods = np.array(sorted((each.start_s, each.end_s) for each in listings), np.int64)
+    starts_s, ends_s = periods.reshape(-1, 2).T
+    ends_s = np.maximum.accumulate(ends_s)
+    starts_s[1:] = np.maximum(starts_s[1:], ends_s[:-1])
+    return Samples.of(starts_s, ends_s - starts_s, np.zeros(len(starts_s)))

@@ -1,0 +1,95 @@
+"""Moves samples between arrays and table rows, in bulk."""
+
+import asyncio
+import io
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sqlalchemy import ColumnElement, Row, Table, bindparam, delete, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gridwarden_twin.measurements import tables
+from gridwarden_twin.measurements.samples import MAX_SAMPLE_S, Samples
+
+BATCH = 50_000
+
+_COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
+_COPY_TRAILER = b"\xff\xff"
+_COPY_TYPES = {"INTEGER": ">i4", "BIGINT": ">i8", "DOUBLE": ">f8"}
+
+
+def overlapping(table: Table, start_s: int, end_s: int) -> ColumnElement[bool]:
+    """The lower bound on the start is implied by the others, but lets the index do the work."""
+    starts = table.c.start_s
+    return (starts > start_s - MAX_SAMPLE_S) & (starts < end_s) & (table.c.end_s > start_s)
+
+
+async def fetch(
+    connection: AsyncConnection, series_ids: Collection[int], start_s: int, end_s: int
+) -> dict[int, Samples]:
+    """Each series' samples that share time with the window, uncut, as of one moment."""
+    table = tables.samples
+    statement = select(table).where(
+        table.c.series_id.in_(series_ids), overlapping(table, start_s, end_s)
+    )
+    rows = (await connection.execute(statement)).all()
+    return await asyncio.to_thread(_by_series, rows, series_ids)
+
+
+def _by_series(rows: Sequence[Row[Any]], series_ids: Collection[int]) -> dict[int, Samples]:
+    # A float holds each of these integers exactly.
+    cells = np.array(list(map(tuple, rows)), np.float64).reshape(-1, len(tables.samples.c))
+    owners, source_ids, starts_s, ends_s = cells[:, :-1].astype(np.int64).T
+    found = Samples(starts_s, ends_s, cells[:, -1], source_ids)
+    return {series_id: Samples.joined(found[owners == series_id]) for series_id in series_ids}
+
+
+async def remove(connection: AsyncConnection, series_id: int, samples: Samples) -> None:
+    table = tables.samples
+    statement = delete(table).where(
+        table.c.series_id == series_id, table.c.start_s == bindparam("start")
+    )
+    for first in range(0, len(samples), BATCH):
+        starts_s = samples.starts_s[first : first + BATCH].tolist()
+        await connection.execute(statement, [{"start": start_s} for start_s in starts_s])
+
+
+async def append(
+    connection: AsyncConnection, table: Table, samples: Samples, **constants: int
+) -> None:
+    load = _copy if connection.dialect.name == "postgresql" else _insert
+    for first in range(0, len(samples), BATCH):
+        batch = samples[first : first + BATCH]
+        columns = {
+            "source_id": batch.source_ids,
+            "start_s": batch.starts_s,
+            "end_s": batch.ends_s,
+            "value": batch.values,
+        } | {name: np.full(len(batch), value) for name, value in constants.items()}
+        await load(connection, table, columns)
+
+
+async def _insert(connection: AsyncConnection, table: Table, columns: Mapping[str, Any]) -> None:
+    statement = str(table.insert().compile(dialect=connection.dialect))
+    records = zip(*(columns[column.name].tolist() for column in table.c), strict=True)
+    await connection.exec_driver_sql(statement, list(records))
+
+
+async def _copy(connection: AsyncConnection, table: Table, columns: Mapping[str, Any]) -> None:
+    """PostgreSQL's binary COPY: a row is its number of fields, then each field after its size."""
+    layout = [("fields", ">i2")]
+    for column in table.c:
+        layout += [(f"{column.name} size", ">i4"), (column.name, _COPY_TYPES[str(column.type)])]
+    records = np.empty(len(columns["value"]), layout)
+    records["fields"] = len(table.c)
+    for name, cells in columns.items():
+        records[name] = cells
+        records[f"{name} size"] = records.dtype[name].itemsize
+    driver: Any = (await connection.get_raw_connection()).driver_connection
+    await driver.copy_to_table(
+        table.name,
+        source=io.BytesIO(_COPY_HEADER + records.tobytes() + _COPY_TRAILER),
+        columns=table.c.keys(),
+        format="binary",
+    )

@@ -1,0 +1,219 @@
+"""The measurement store. It caches nothing, because another process may import at any time."""
+
+import asyncio
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+import pandas as pd
+from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from gridwarden_contracts.base import JsonObject
+from gridwarden_runtime.database import Database
+from gridwarden_runtime.errors import ConflictError
+from gridwarden_twin import outbox
+from gridwarden_twin.measurements import listings, rows, tables, writing
+from gridwarden_twin.measurements.deliveries import Delivery
+from gridwarden_twin.measurements.samples import Integers, Samples, instant, seconds
+from gridwarden_twin.measurements.writing import Change
+
+HOLDS_SAMPLE_DATA = (
+    "This store holds sample data, which never mixes with real data. To start a real store, give "
+    "a new directory with --data-dir (or an empty database in GRIDWARDEN_DATABASE_URL), import "
+    "into it, and run `gridwarden up` on it without --sample."
+)
+HOLDS_REAL_DATA = (
+    "This store holds real data, which never mixes with sample data. Leave out --sample, or give "
+    "the sample data a new directory with --data-dir."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class IntervalTable:
+    """A column for each series and a row for each interval.
+
+    A value is NaN where it is missing or unreported, and `unreported` tells which.
+    """
+
+    values: pd.DataFrame
+    unreported: pd.DataFrame
+    sources: tuple[str, ...]
+    # Sums of which a source gave only some parts, and said nothing of the others.
+    partial: tuple[str, ...]
+
+    @property
+    def missing(self) -> pd.DataFrame:
+        return self.values.isna() & ~self.unreported
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Several series at one instant. Each is in one of the first three fields."""
+
+    values: Mapping[str, float]
+    unreported: tuple[str, ...]
+    missing: tuple[str, ...]
+    sources: tuple[str, ...]
+    partial: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Window:
+    """The samples that share time with a window. The first and last may reach beyond it."""
+
+    samples: Samples
+    sources: tuple[str, ...]
+    partial: bool
+    listings: Sequence[listings.Listing]
+
+
+@dataclass(frozen=True)
+class Extent:
+    """All that is stored of one series."""
+
+    name: str
+    start: datetime
+    end: datetime
+    samples: int
+    covered_s: int
+    source: str  # of the newest sample
+
+
+class MeasurementStore:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def write(
+        self, deliveries: Sequence[Delivery], *, time: datetime, user: str | None = None
+    ) -> dict[str, Change]:
+        """All or nothing, with an event for the audit trail. Of two deliveries the later holds.
+
+        Raises ConflictError rather than mix sample and real data, or lose a part of a sum.
+        """
+        kinds = {delivery.source.kind for delivery in deliveries}
+        async with self._database.write() as connection:
+            await self._database.lock(connection, "measurements")
+            held = await _first_kind(connection) or deliveries[0].source.kind
+            if any((kind == "sample") != (held == "sample") for kind in kinds):
+                advice = HOLDS_SAMPLE_DATA if held == "sample" else HOLDS_REAL_DATA
+                raise ConflictError(advice, code="sample_and_real_data")
+            changes = await writing.write(connection, deliveries, time, user)
+            # What a person does is always an event. A poll that finds nothing new is not.
+            if kinds & {"file", "push"} or any(c.added or c.revised for c in changes.values()):
+                details: JsonObject = {
+                    "sources": [asdict(delivery.source) for delivery in deliveries],
+                    "series": {name: asdict(change) for name, change in changes.items()},
+                }
+                await outbox.add(connection, "data_imported", details, time=time, user=user)
+        return changes
+
+    async def holds_sample_data(self) -> bool:
+        async with self._database.read() as connection:
+            return await _first_kind(connection) == "sample"
+
+    async def names(self) -> tuple[str, ...]:
+        """The series that have a sample, in order."""
+        async with self._database.read() as connection:
+            return tuple(sorted(await connection.scalars(select(tables.series.c.name))))
+
+    async def extents(self) -> dict[str, Extent]:
+        series, sources = tables.series, tables.sources
+        statement = select(series, sources.c.name.label("source")).join(
+            sources, sources.c.id == series.c.source_id
+        )
+        async with self._database.read() as connection:
+            found = sorted(await connection.execute(statement), key=lambda row: row.name)
+        return {
+            row.name: Extent(
+                row.name,
+                instant(row.start_s),
+                instant(row.end_s),
+                row.samples,
+                row.covered_s,
+                row.source,
+            )
+            for row in found
+        }
+
+    async def window(self, name: str, start: datetime, end: datetime) -> Window:
+        return (await self.windows([name], start, end))[name]
+
+    async def windows(
+        self, names: Collection[str], start: datetime, end: datetime
+    ) -> dict[str, Window]:
+        start_s, end_s = seconds(start), seconds(end)
+        series, sources = tables.series, tables.sources
+        async with self._database.read() as connection:
+            known = select(series.c.name, series.c.id).where(series.c.name.in_(names))
+            ids = dict((await connection.execute(known)).all())
+            found = await rows.fetch(connection, list(ids.values()), start_s, end_s)
+            # Read after the samples, and only ever added to, so every sample finds its source.
+            listed = await listings.fetch(connection, names, start_s, end_s)
+            used = {
+                name: set(np.unique(found[id_].source_ids).tolist()) for name, id_ in ids.items()
+            }
+            every = set().union(*used.values())
+            naming = select(sources.c.id, sources.c.name).where(
+                sources.c.id.between(min(every, default=0), max(every, default=0))
+            )
+            source_names = dict((await connection.execute(naming)).all())
+
+        def window(name: str) -> Window:
+            own = [listing for listing in listed if listing.series == name]
+            source_ids = used.get(name, set())
+            return Window(
+                samples=found[ids[name]] if name in ids else Samples.empty(),
+                sources=tuple(dict.fromkeys(source_names[id_] for id_ in sorted(source_ids))),
+                partial=any(each.partial and each.source_id in source_ids for each in own),
+                listings=own,
+            )
+
+        return {name: window(name) for name in names}
+
+    async def over(
+        self, names: Sequence[str], starts: pd.DatetimeIndex, length: timedelta
+    ) -> IntervalTable:
+        """Time-weighted means of intervals, at least one, that begin at the aware `starts`.
+
+        An interval with any gap in it has no value.
+        """
+        starts_s = starts.tz_convert(None).to_numpy("datetime64[s]").astype(np.int64)
+        ends_s = starts_s + int(length.total_seconds())
+        windows = await self.windows(names, instant(starts_s.min()), instant(ends_s.max()))
+        return await asyncio.to_thread(_table, windows, starts, starts_s, ends_s)
+
+    async def at(self, names: Sequence[str], time: datetime) -> Moment:
+        """The value of the sample that holds the instant, whatever its length."""
+        table = await self.over(names, pd.DatetimeIndex([time]), timedelta(seconds=1))
+        values, unreported = table.values.iloc[0], table.unreported.iloc[0]
+        absent = [name for name in names if np.isnan(values[name])]
+        return Moment(
+            values={name: float(values[name]) for name in names if name not in absent},
+            unreported=tuple(name for name in absent if unreported[name]),
+            missing=tuple(name for name in absent if not unreported[name]),
+            sources=table.sources,
+            partial=table.partial,
+        )
+
+
+async def _first_kind(connection: AsyncConnection) -> str | None:
+    sources = tables.sources
+    return await connection.scalar(select(sources.c.kind).order_by(sources.c.id).limit(1))
+
+
+def _table(
+    windows: Mapping[str, Window], starts: pd.DatetimeIndex, starts_s: Integers, ends_s: Integers
+) -> IntervalTable:
+    values, unreported = {}, {}
+    for name, window in windows.items():
+        means = window.samples.means(starts_s, ends_s)
+        values[name] = np.where(np.isfinite(means), means, np.nan)
+        unreported[name] = listings.unreported(window.listings, starts_s, ends_s)
+    return IntervalTable(
+        values=pd.DataFrame(values, starts),
+        unreported=pd.DataFrame(unreported, starts),
+        sources=tuple(dict.fromkeys(name for each in windows.values() for name in each.sources)),
+        partial=tuple(name for name, window in windows.items() if window.partial),
+    )
