@@ -1,6 +1,8 @@
 """Tools that forecast a day."""
 
-from pydantic import Field
+from datetime import date
+
+from pydantic import AwareDatetime, Field
 
 from gridwarden_contracts.base import Frozen
 from gridwarden_contracts.tools.declaration import Arguments, Day, Tool
@@ -10,12 +12,58 @@ class RunForecast(Arguments):
     day: Day = Field(title="Day")
 
 
+class ModelOrigin(Frozen):
+    trained_at: AwareDatetime
+    # The days that it learnt from, both included.
+    first_day: date
+    last_day: date
+    network_hash: str
+
+
+class LoadHour(Frozen):
+    """The three forecast values are None for an hour without inputs."""
+
+    time: AwareDatetime
+    load_mw: float | None
+    lower_mw: float | None
+    upper_mw: float | None
+    published_mw: float | None
+
+
 class LoadForecast(Frozen):
-    pass
+    day: date
+    # No measurement that ends after this was read.
+    known_at: AwareDatetime
+    series: tuple[str, ...]
+    # How often the band is meant to hold the actual load.
+    band_percent: int
+    hours: tuple[LoadHour, ...]
+    model: ModelOrigin
+
+
+class SecurityHour(Frozen):
+    time: AwareDatetime
+    # The exact result where there is one, or else the classifier's. None means not assessed.
+    insecure: bool | None
+    exact_insecure: bool | None
+    classifier_insecure: bool | None
+    # The forest's vote, from 0 to 1. It is not a calibrated probability.
+    classifier_score: float | None
+    load_mw: float | None
+    # From exact screening: the highest loading over all outages, and where it occurs.
+    max_loading_percent: float | None = None
+    element: str | None = None
+    outage: str | None = None
 
 
 class SecurityForecast(Frozen):
-    pass
+    day: date
+    # The day-ahead series that were used.
+    series: tuple[str, ...]
+    # The score from which the classifier calls an hour insecure.
+    threshold: float
+    hours: tuple[SecurityHour, ...]
+    model: ModelOrigin
 
 
 RUN_LOAD_FORECAST = Tool(
