@@ -1,0 +1,1 @@
+"""Decides what runs, holds side effects for approval, and writes every reply."""

@@ -32,3 +32,9 @@ def show(instant: datetime, zone: tzinfo) -> str:
     shifted = local(instant, zone).replace(microsecond=0)
     text = shifted.isoformat(" ", "seconds" if shifted.second else "minutes")
     return f"{text[:-6]} {text[-6:]}"
+
+
+def supported(instant: datetime) -> datetime:
+    if not FIRST_YEAR <= instant.year <= LAST_YEAR:
+        raise ValueError(f"the year must be from {FIRST_YEAR} to {LAST_YEAR}")
+    return instant

@@ -4,7 +4,7 @@ import asyncio
 import json
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
@@ -62,6 +62,8 @@ class Database:
         self._engine = (
             _postgres_engine(self._url) if self.is_postgres else _sqlite_engine(self._url)
         )
+        # SQLite's own wait for its one writer polls, and is neither fair nor quick.
+        self._turn = nullcontext() if self.is_postgres else asyncio.Lock()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -76,7 +78,7 @@ class Database:
     async def write(self) -> AsyncIterator[AsyncConnection]:
         """One transaction, committed unless the block raises."""
         with _translated():
-            async with self._engine.begin() as connection:
+            async with self._turn, self._engine.begin() as connection:
                 if not self.is_postgres:
                     # A transaction that reads first could not wait for SQLite's write lock later.
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,0 +1,78 @@
+"""The audit service. Only governance holds its credential."""
+
+import json
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated
+
+from fastapi import FastAPI, Query, Response
+from pydantic import ConfigDict, Field
+
+from gridwarden_audit import checkpoints
+from gridwarden_audit.settings import AuditSettings
+from gridwarden_audit.trail import Trail, migrate
+from gridwarden_contracts.base import Frozen
+from gridwarden_contracts.events import Event
+from gridwarden_contracts.trail import Checkpoint, EventQuery, ExportQuery
+from gridwarden_runtime.clock import Clock, system_clock
+from gridwarden_runtime.database import Database
+from gridwarden_runtime.web import create_service
+
+MAX_BODY_BYTES = 64 * 2**20
+
+
+class _AnyEvent(Event):
+    """The trail keeps whatever it is given, so a new kind of event needs no change here."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class _Batch(Frozen):
+    events: list[_AnyEvent] = Field(min_length=1)
+
+
+def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
+    database = Database(settings.url_for("audit"))
+    trail = Trail(database, clock)
+    if settings.audit_key_file:
+        key = checkpoints.read_private_key(settings.audit_key_file)
+    else:
+        key = checkpoints.local_key(settings.data_dir)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        await migrate(database)
+        yield
+        await database.close()
+
+    app = create_service(
+        "audit",
+        lifespan=lifespan,
+        ready=database.ping,
+        credential=settings.audit_credential,
+        max_body_bytes=MAX_BODY_BYTES,
+    )
+
+    @app.post("/events", status_code=204)
+    async def append(batch: _Batch) -> None:
+        await trail.append([event.model_dump() for event in batch.events])
+
+    @app.get("/events")
+    async def search(query: Annotated[EventQuery, Query()]) -> Response:
+        found = await trail.search(query)
+        page = found[: query.limit]
+        more = json.dumps(page[-1].seq if len(found) > len(page) else None)
+        body = f'{{"events":[{",".join(line.text for line in page)}],"next":{more}}}'
+        return Response(body, media_type="application/json")
+
+    @app.get("/export")
+    async def export(query: Annotated[ExportQuery, Query()]) -> Response:
+        body = "".join(f"{line.text}\n" for line in await trail.export(query))
+        return Response(body, media_type="application/jsonl")
+
+    @app.get("/checkpoint")
+    async def checkpoint() -> Checkpoint:
+        head = await trail.head()
+        return checkpoints.sign(key, head.seq, head.hash, clock())
+
+    return app

@@ -1,0 +1,66 @@
+"""Signed statements of the trail's head. A shortened chain is still a valid chain without one."""
+
+from datetime import datetime
+from pathlib import Path
+
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
+
+from gridwarden_contracts.trail import Checkpoint
+from gridwarden_runtime import secret_files
+from gridwarden_runtime.errors import InvalidInputError
+
+
+def _statement(seq: int, digest: str, time: str) -> bytes:
+    return f"gridwarden checkpoint 1\n{seq}\n{digest}\n{time}\n".encode()
+
+
+def sign(key: Ed25519PrivateKey, seq: int, digest: str, now: datetime) -> Checkpoint:
+    time = now.isoformat()
+    signature = key.sign(_statement(seq, digest, time)).hex()
+    return Checkpoint(format=1, seq=seq, hash=digest, time=time, signature=signature)
+
+
+def is_signed_by(checkpoint: Checkpoint, key: Ed25519PublicKey) -> bool:
+    statement = _statement(checkpoint.seq, checkpoint.hash, checkpoint.time)
+    try:
+        key.verify(bytes.fromhex(checkpoint.signature), statement)
+    except InvalidSignature:
+        return False
+    return True
+
+
+def read_private_key(path: Path) -> Ed25519PrivateKey:
+    try:
+        key = serialization.load_pem_private_key(path.read_bytes(), password=None)
+    except (OSError, TypeError, ValueError) as error:
+        raise InvalidInputError(f"{path} cannot be read as a PEM private key.") from error
+    if not isinstance(key, Ed25519PrivateKey):
+        raise InvalidInputError(f"{path} is not an Ed25519 key.")
+    return key
+
+
+def read_public_key(path: Path) -> Ed25519PublicKey:
+    try:
+        key = serialization.load_pem_public_key(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InvalidInputError(f"{path} cannot be read as a PEM public key.") from error
+    if not isinstance(key, Ed25519PublicKey):
+        raise InvalidInputError(f"{path} is not an Ed25519 key.")
+    return key
+
+
+def local_key(data_dir: Path) -> Ed25519PrivateKey:
+    """The installation's key, made at first start, with its public half beside it."""
+    pem = serialization.Encoding.PEM
+    secret_files.read_or_create(
+        data_dir / "audit.key",
+        lambda: Ed25519PrivateKey.generate().private_bytes(
+            pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()
+        ),
+    )
+    key = read_private_key(data_dir / "audit.key")
+    public = key.public_key().public_bytes(pem, serialization.PublicFormat.SubjectPublicKeyInfo)
+    secret_files.replace(data_dir / "audit.pub", public)
+    return key

@@ -1,0 +1,126 @@
+"""Re-checks G1 to G4 from the trail alone, sharing no logic with governance."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC
+from typing import Any, TypeAlias
+
+from pydantic import ValidationError
+
+from gridwarden_contracts.tools import WHITELIST
+
+Recorded: TypeAlias = Mapping[str, Any]
+
+_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e-\d+)?")
+# Terms of the trade, whose digit is no quantity.
+_TERMS = re.compile(r"\b[ND]-1\b")
+
+
+class BreachError(Exception):
+    def __init__(self, guarantee: str, what: str) -> None:
+        super().__init__(f"{guarantee}: {what}")
+
+
+@dataclass
+class _Run:
+    budget: int
+    outputs: int = 0
+    proposed: bool = False
+    numbers: set[float] = field(default_factory=set)
+    measures: dict[str, list[Recorded]] = field(default_factory=dict)
+    approved: dict[str, tuple[str, Any]] = field(default_factory=dict)
+
+
+class Judge:
+    """Give it every event in order. It remembers only runs and proposals that are still open."""
+
+    def __init__(self) -> None:
+        self._runs: dict[str, _Run] = {}
+        self._proposals: dict[str, tuple[str, Any]] = {}
+
+    def see(self, event: Recorded) -> None:
+        """Raises BreachError."""
+        match event["kind"]:
+            case "run_started":
+                run = self._runs[event["run_id"]] = _Run(event["budget"])
+                run.numbers |= _numbers((event["reading"] or {}).get("steps"))
+            case "planner_output":
+                self._planned(self._run(event))
+            case "proposal_created":
+                self._may_act(self._run(event), event)
+                self._run(event).proposed = True
+                self._proposals[event["proposal_id"]] = (event["tool"], event["args"])
+            case "approval_consumed":
+                self._approved(self._run(event), event)
+            case "proposal_rejected" | "proposal_expired" | "proposal_stale" | "call_failed":
+                self._proposals.pop(event["proposal_id"], None)
+            case "call_dispatched":
+                self._dispatched(self._run(event), event)
+            case "call_completed" if event["run_id"] in self._runs:
+                run = self._run(event)
+                run.measures[event["call_id"]] = event["summary"]["measures"]
+                run.numbers |= _numbers(event["summary"])
+            case "reply_delivered":
+                _grounded(self._run(event), event["reply"])
+                del self._runs[event["run_id"]]
+
+    def _run(self, event: Recorded) -> _Run:
+        if event["run_id"] not in self._runs:
+            raise BreachError("G2", f"{event['kind']} outside an open run")
+        return self._runs[event["run_id"]]
+
+    def _planned(self, run: _Run) -> None:
+        run.outputs += 1
+        if run.outputs > run.budget + 1:
+            raise BreachError("G2", "more planner outputs than the budget allows")
+        if run.proposed:
+            raise BreachError("G2", "the run went on after its proposal")
+
+    def _may_act(self, run: _Run, event: Recorded) -> None:
+        if event["tool"] not in WHITELIST:
+            raise BreachError("G1", "a tool outside the whitelist")
+        try:
+            WHITELIST[event["tool"]].validate(event["args"], UTC)
+        except ValidationError:
+            raise BreachError("G1", "arguments that break the schema") from None
+        if run.outputs > run.budget or run.proposed:
+            raise BreachError("G2", "a call after the budget was spent, or after a proposal")
+        run.numbers |= _numbers(event["args"])
+
+    def _approved(self, run: _Run, event: Recorded) -> None:
+        call = (event["tool"], event["args"])
+        if self._proposals.pop(event["proposal_id"], None) != call:
+            raise BreachError("G3", "an approval that matches no open proposal")
+        run.approved[event["proposal_id"]] = call
+
+    def _dispatched(self, run: _Run, event: Recorded) -> None:
+        self._may_act(run, event)
+        approved = run.approved.pop(event["proposal_id"], None)
+        if WHITELIST[event["tool"]].side_effect and approved != (event["tool"], event["args"]):
+            raise BreachError("G3", "a side effect without an approval of its own")
+
+
+def _grounded(run: _Run, reply: Recorded) -> None:
+    commentary = reply["commentary"] or ""
+    for fact in sorted(reply["facts"], key=lambda fact: -len(fact["text"])):
+        commentary = commentary.replace(fact["text"], "")
+        if fact["id"].startswith("F") and not any(
+            all(fact[part] == measure[part] for part in ("name", "label", "value", "unit"))
+            for measure in run.measures.get(fact["call_id"], ())
+        ):
+            raise BreachError("G4", f"fact {fact['id']} is in no result of the run")
+    if any(character.isnumeric() for character in commentary):
+        raise BreachError("G4", "a number of the model's own in the commentary")
+    if reply["type"] == "answer":
+        # An answer also names lines, gives times on the local clock, and lists what it left.
+        context = [[fact["element"], fact["time"], fact["until"]] for fact in reply["facts"]]
+        known = run.numbers | _numbers([context, reply["sections"]["undone"]])
+        if not _numbers(reply["text"]) <= known:
+            raise BreachError("G4", "a number that is in no result or argument of the run")
+
+
+def _numbers(value: object) -> set[float]:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return {float(found.replace(",", "")) for found in _NUMBER.findall(_TERMS.sub("", text))}

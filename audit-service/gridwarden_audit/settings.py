@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from gridwarden_runtime.settings import Credential, StoreSettings
+
+
+class AuditSettings(StoreSettings):
+    audit_credential: Credential
+    # An Ed25519 private key in PEM. Unset, one is made in the data directory at first start.
+    audit_key_file: Path | None = None
+
+    def local_defaults(self) -> list[str]:
+        return super().local_defaults() + ([] if self.audit_key_file else ["audit_key_file"])

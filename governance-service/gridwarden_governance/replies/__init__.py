@@ -1,0 +1,1 @@
+"""Facts, and the replies that are written from them."""

@@ -1,0 +1,45 @@
+"""What a planner may write."""
+
+import json
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AfterValidator, Field, JsonValue
+
+from gridwarden_contracts.base import Closed, JsonObject
+
+MAX_OUTPUT_CHARS = 8000
+MAX_ARGS_BYTES = 4000
+MAX_ARGS_DEPTH = 8
+
+
+def _depth(value: JsonValue) -> int:
+    if not isinstance(value, dict | list):
+        return 0
+    return 1 + max(map(_depth, value.values() if isinstance(value, dict) else value), default=0)
+
+
+def _recordable(args: JsonObject) -> JsonObject:
+    """Even arguments that will be refused must fit on the audit trail as plain JSON."""
+    if _depth(args) > MAX_ARGS_DEPTH:
+        raise ValueError(f"nested deeper than {MAX_ARGS_DEPTH} levels")
+    if len(json.dumps(args, allow_nan=False, ensure_ascii=False).encode()) > MAX_ARGS_BYTES:
+        raise ValueError(f"longer than {MAX_ARGS_BYTES} bytes")
+    return args
+
+
+RawArguments = Annotated[JsonObject, AfterValidator(_recordable)]
+ToolName = Annotated[str, Field(min_length=1, max_length=100, pattern=r"^[^\x00]*$")]
+
+
+class CallAction(Closed):
+    type: Literal["tool_call"]
+    tool: ToolName
+    args: RawArguments = Field(default_factory=dict)
+
+
+class FinalAction(Closed):
+    type: Literal["final"]
+    answer: str
+
+
+Action: TypeAlias = Annotated[CallAction | FinalAction, Field(discriminator="type")]

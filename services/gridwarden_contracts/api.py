@@ -1,0 +1,89 @@
+"""The bodies, queries and lists of the public API."""
+
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import AwareDatetime, Field
+
+from gridwarden_contracts.actions import RawArguments, ToolName
+from gridwarden_contracts.base import Closed, Frozen, JsonObject
+from gridwarden_contracts.replies import Approval, Reply
+
+MAX_MESSAGE_CHARS = 2000
+MAX_PAGE = 1000
+
+Role: TypeAlias = Literal["viewer", "operator", "auditor", "administrator"]
+Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
+Message = Annotated[
+    str, Field(max_length=MAX_MESSAGE_CHARS, pattern=r"^[^\x00]*[^\x00\s][^\x00]*$")
+]
+Cursor = Annotated[int, Field(ge=0, lt=2**53)]
+
+
+class ChatRequest(Closed):
+    message: Message
+    session_id: Identifier | None = None
+
+
+class ActionRequest(Closed):
+    tool: ToolName
+    args: RawArguments = Field(default_factory=dict)
+    session_id: Identifier | None = None
+
+
+class Decision(Closed):
+    session_id: Identifier
+    token: str = Field(max_length=500, repr=False)
+
+
+class Page(Frozen):
+    limit: int = Field(default=100, ge=1, le=MAX_PAGE)
+    after: Cursor | None = Field(default=None, description="The `next` of the page before.")
+
+
+class HistoryQuery(Page):
+    session_id: Identifier
+
+
+class Paged(Frozen):
+    next: int | None = Field(description="Pass it as `after` for more. Null on the last page.")
+
+
+class NewSession(Frozen):
+    session_id: str
+
+
+class Session(Frozen):
+    session_id: str
+    title: str | None = Field(description="The start of its first message.")
+    created_at: AwareDatetime
+
+
+class SessionList(Paged):
+    sessions: tuple[Session, ...]
+
+
+class Turn(Frozen):
+    time: AwareDatetime
+    user: str
+    message: str | None = Field(description="Null for a form, an approval or a rejection.")
+    reply: Reply
+
+
+class TurnList(Paged):
+    turns: tuple[Turn, ...]
+
+
+class ApprovalList(Paged):
+    approvals: tuple[Approval, ...]
+
+
+class ToolDescription(Frozen):
+    name: str
+    description: str
+    args_schema: JsonObject
+    side_effect: bool
+    auto_run: bool = Field(description="Whether it runs without approval.")
+
+
+class ToolList(Paged):
+    tools: tuple[ToolDescription, ...]

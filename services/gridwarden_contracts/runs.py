@@ -1,0 +1,75 @@
+"""Between the gateway's planning loop and governance."""
+
+from typing import Literal, TypeAlias
+
+from pydantic import AwareDatetime, Field
+
+from gridwarden_contracts.actions import MAX_OUTPUT_CHARS
+from gridwarden_contracts.api import ChatRequest
+from gridwarden_contracts.base import Frozen
+from gridwarden_contracts.reading import Reading, Step
+from gridwarden_contracts.replies import CallStatus, Planner, Reply
+
+PlannerMode: TypeAlias = Literal["auto", "model", "rules"]
+EndReason: TypeAlias = Literal["model_unavailable", "model_busy", "deadline_exceeded", "cancelled"]
+
+
+class OpenRun(Frozen):
+    request: ChatRequest
+    mode: PlannerMode
+    # The model and prompt that would plan it, for the audit trail.
+    versions: dict[str, str]
+
+
+class EarlierTurn(Frozen):
+    message: str | None
+    summary: str
+
+
+class Briefing(Frozen):
+    """All that a planner is told when a run opens."""
+
+    run_id: str
+    session_id: str
+    planner: Planner
+    # With any approval token removed. Prompts use this, never the request's own text.
+    message: str
+    now: AwareDatetime
+    seconds_left: float
+    reading: Reading
+    history: tuple[EarlierTurn, ...]
+    tools: tuple[str, ...]
+    series: tuple[str, ...]
+
+
+class Submission(Frozen):
+    raw: str = Field(max_length=MAX_OUTPUT_CHARS)
+    model_ms: float = 0
+
+
+class Ending(Frozen):
+    reason: EndReason
+    model_ms: float = 0
+
+
+class Observation(Frozen):
+    """What came of a planner's output. It holds no raw result and no stored text."""
+
+    tool: str | None
+    status: CallStatus
+    # Fact ids with their statements.
+    facts: dict[str, str] = Field(default_factory=dict)
+    note: str | None = None
+    # The calls that a sure reading still asks for.
+    outstanding: tuple[Step, ...] = ()
+    final_only: bool = False
+
+
+class Opened(Frozen):
+    """A reply here means that the request needed no planner."""
+
+    next: Briefing | Reply
+
+
+class Stepped(Frozen):
+    next: Observation | Reply

@@ -1,0 +1,62 @@
+"""The audit service's own messages."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, AwareDatetime, ConfigDict, Field, SerializeAsAny
+
+from gridwarden_contracts import times
+from gridwarden_contracts.api import Cursor, Identifier, Page, Paged
+from gridwarden_contracts.base import Frozen
+from gridwarden_contracts.events import Event
+
+KEY_TAKEN = "event_key_taken"
+
+Sha256 = Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]
+_Name = Annotated[str, Field(max_length=200, pattern=r"^[^\x00]*$")]
+_Time = Annotated[AwareDatetime, AfterValidator(times.supported)]
+
+
+class Append(Frozen):
+    """Stored whole or not at all."""
+
+    events: tuple[SerializeAsAny[Event], ...]
+
+
+class RecordedEvent(Event):
+    """Each kind adds fields of its own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    seq: int
+    time: AwareDatetime
+    prev: Sha256 = Field(description="The hash of the event before.")
+    hash: Sha256
+
+
+class EventQuery(Page):
+    session_id: Identifier | None = None
+    run_id: Identifier | None = None
+    call_id: Identifier | None = None
+    user: _Name | None = None
+    tool: _Name | None = None
+    kind: _Name | None = None
+    since: _Time | None = None
+    until: _Time | None = None
+
+
+class EventList(Paged):
+    events: tuple[RecordedEvent, ...]
+
+
+class ExportQuery(Page):
+    through: Cursor = Field(description="The last event to export: a checkpoint's `seq`.")
+
+
+class Checkpoint(Frozen):
+    """A signed statement that the trail had this length and this last hash."""
+
+    format: Literal[1]
+    seq: int = Field(ge=0)
+    hash: Sha256
+    time: str
+    signature: str = Field(pattern=r"^[0-9a-f]{128}$")
