@@ -2,7 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+import numpy as np
 from pandapower import pandapowerNet
+
+from gridwarden_twin.solver.arrays import Flags, Floats
 
 BranchKind = Literal["line", "trafo", "trafo3w"]
 BRANCH_KINDS: tuple[BranchKind, ...] = ("line", "trafo", "trafo3w")
@@ -28,3 +31,31 @@ def n1_branches(net: pandapowerNet) -> tuple[Branch, ...]:
             wanted &= table["n1"].astype("boolean").fillna(True).astype(bool)
         chosen += [Branch(kind, int(label)) for label in table.index[wanted]]
     return tuple(chosen)
+
+
+def rated_currents_ka(net: pandapowerNet, kind: BranchKind) -> Floats:
+    """The current that is 100% loading: a row for each side, a column for each branch.
+
+    NaN where there is no rating, for which many files write zero.
+    """
+
+    def column(name: str) -> Floats:
+        return np.asarray(net[kind][name], dtype=float)
+
+    if kind == "line":
+        rated = [column("max_i_ka") * column("df") * column("parallel")] * 2
+    elif kind == "trafo":
+        mva = column("sn_mva") * column("df") * column("parallel")
+        rated = [mva / (np.sqrt(3) * column(f"vn_{side}_kv")) for side in ("hv", "lv")]
+    else:
+        rated = [
+            column(f"sn_{side}_mva") / (np.sqrt(3) * column(f"vn_{side}_kv"))
+            for side in ("hv", "mv", "lv")
+        ]
+    return np.where(np.array(rated) > 0, rated, np.nan)
+
+
+def unrated(net: pandapowerNet) -> Flags:
+    return np.concatenate(
+        [np.isnan(rated_currents_ka(net, kind)).any(axis=0) for kind in BRANCH_KINDS]
+    )

@@ -40,7 +40,6 @@ def with_case(
 
 def solve_into(flows: PowerFlows, row: int, case: pandapowerNet, supplied: Flags) -> None:
     """Fills one row, apart from what islanding loses. `supplied` is of the intact network."""
-    flows.by_reference[row] = True
     if not run_power_flow(case):
         return
     vm_pu = case.res_bus["vm_pu"].loc[case.bus.index].to_numpy()

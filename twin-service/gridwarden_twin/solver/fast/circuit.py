@@ -1,0 +1,108 @@
+"""The network in per unit, as nodes and two-port links.
+
+Closed switches have merged buses into nodes. A three-winding transformer is three links around a
+node of its own, and the end of a branch behind an open switch is a node too.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
+
+from gridwarden_twin.solver.arrays import Flags, Floats, Phasors, Positions
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """An operating point by node, in per unit."""
+
+    # Consumption less generation, without the slack's power and the power that holds a voltage.
+    demand: Phasors
+    # NaN where nothing holds the voltage.
+    set_point: Floats
+    min_q: Floats
+    max_q: Floats
+
+    def at(self, nodes: Flags) -> Self:
+        return type(self)(
+            self.demand[nodes], self.set_point[nodes], self.min_q[nodes], self.max_q[nodes]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Circuit:
+    shunt: Phasors
+    is_slack: Flags
+    slack_angle_rad: Floats
+    start: Positions
+    end: Positions
+    impedance: Phasors
+    # Half of it stands at each end.
+    charging: Phasors
+    # The ideal transformer at the start.
+    ratio: Phasors
+
+    @property
+    def nodes(self) -> int:
+        return len(self.shunt)
+
+    def without(self, links: Positions) -> tuple[Self, Flags]:
+        """What still has supply once these links are out, and which nodes that is."""
+        kept = np.ones(len(self.start), dtype=bool)
+        kept[links] = False
+        graph = sparse.coo_array(
+            (np.ones(kept.sum()), (self.start[kept], self.end[kept])), (self.nodes, self.nodes)
+        )
+        _, island = connected_components(graph, directed=False)
+        supplied = np.isin(island, island[self.is_slack])
+        kept &= supplied[self.start]
+        position = np.cumsum(supplied) - 1
+        remainder = type(self)(
+            shunt=self.shunt[supplied],
+            is_slack=self.is_slack[supplied],
+            slack_angle_rad=self.slack_angle_rad[supplied],
+            start=position[self.start[kept]],
+            end=position[self.end[kept]],
+            impedance=self.impedance[kept],
+            charging=self.charging[kept],
+            ratio=self.ratio[kept],
+        )
+        return remainder, supplied
+
+    def cold_start(self, schedule: Schedule) -> Phasors:
+        """Where pandapower starts: angles from a DC power flow, voltages at the mean set point.
+
+        Newton's method then takes the same steps on both paths, so they diverge together.
+        """
+        angle = self.slack_angle_rad.copy()
+        if not self.is_slack.all():
+            factors, fixed = self._dc_system
+            angle[~self.is_slack] = factors.solve(fixed - schedule.demand.real[~self.is_slack])
+        held = ~np.isnan(schedule.set_point)
+        magnitude = np.where(held, schedule.set_point, schedule.set_point[held].mean())
+        return np.asarray(magnitude * np.exp(1j * angle))
+
+    @cached_property
+    def _dc_system(self) -> tuple[Any, Floats]:
+        identity = sparse.eye_array(self.nodes, format="csr")
+        incidence = identity[self.start] - identity[self.end]
+        susceptance = 1 / (self.impedance.imag * np.abs(self.ratio))
+        matrix = (incidence.T @ sparse.diags_array(susceptance) @ incidence).tocsc()
+        fixed = (
+            incidence.T @ (susceptance * np.angle(self.ratio))
+            - self.shunt.real
+            - matrix @ np.where(self.is_slack, self.slack_angle_rad, 0)
+        )
+        free = np.flatnonzero(~self.is_slack)
+        return splu(matrix[free][:, free].tocsc()), fixed[free]
+
+    @cached_property
+    def admittances(self) -> tuple[Phasors, Phasors, Phasors, Phasors]:
+        """The current into the start per volt at the start and at the end, then into the end."""
+        series = 1 / self.impedance
+        own = series + self.charging / 2
+        return own / np.abs(self.ratio) ** 2, -series / self.ratio.conj(), -series / self.ratio, own
