@@ -13,7 +13,6 @@ import holidays
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.signal import lfilter
 
 ZONE = ZoneInfo("Europe/Athens")
 START = datetime(2025, 1, 1, tzinfo=ZONE)
@@ -66,8 +65,9 @@ def generate(end: datetime) -> pd.DataFrame:
 def _noise(stream: str, hours: pd.DatetimeIndex, memory_h: float) -> Hourly:
     """Drifts around zero with unit variance, and forgets its past over `memory_h`."""
     shocks = np.random.default_rng([_SEED, zlib.crc32(stream.encode())]).normal(size=len(hours))
-    kept = np.exp(-1 / memory_h)
-    return np.asarray(lfilter([np.sqrt(1 - kept**2)], [1, -kept], shocks))
+    shocks[0] = 0
+    smoothed = pd.Series(shocks).ewm(alpha=1 / memory_h, adjust=False).mean()
+    return np.asarray(smoothed * np.sqrt(2 * memory_h - 1))
 
 
 def _season(hours: pd.DatetimeIndex, peak_day: int) -> Hourly:
