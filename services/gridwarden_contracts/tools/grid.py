@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, AwareDatetime, Field
 
 from gridwarden_contracts.base import Frozen
 from gridwarden_contracts.tools.declaration import Arguments, Instant, Tool
@@ -39,20 +39,136 @@ class SimulateWithLineOutages(SimulateSnapshot):
     ]
 
 
+class ElementRef(Frozen):
+    kind: Literal["bus", "line", "transformer", "generator", "load"]
+    number: int
+    name: str
+
+
+class ElementDetails(ElementRef):
+    stations: tuple[str, ...]
+    in_service: bool
+    # Where an exported network holds it.
+    table: str
+    index: int
+    # Ratings and limits, each with its unit in its key.
+    properties: dict[str, float]
+
+
 class Topology(Frozen):
-    pass
+    network_name: str
+    network_hash: str
+    counts: dict[str, int]
+    elements: tuple[ElementDetails, ...]
 
 
-class Snapshot(Frozen):
-    pass
+class MapBus(Frozen):
+    number: int
+    name: str
+    voltage_kv: float
+    # East and north.
+    x: float
+    y: float
 
 
-class OutageStudy(Frozen):
-    pass
+class MapBranch(ElementRef):
+    buses: tuple[int, ...]
+    in_service: bool
 
 
-class Screening(Frozen):
-    pass
+class NetworkMap(Frozen):
+    network_name: str
+    network_hash: str
+    # Whether the coordinates are the network's own, rather than an automatic layout.
+    geographic: bool
+    buses: tuple[MapBus, ...]
+    branches: tuple[MapBranch, ...]
+
+
+class Violation(Frozen):
+    kind: Literal["overload", "undervoltage", "overvoltage"]
+    element: ElementRef
+    # Percent for an overload, per unit for a voltage.
+    value: float
+    limit: float
+    severe: bool
+    # After an outage: whether the intact network violates this element's limits too.
+    in_base_case: bool = False
+
+
+class BusState(Frozen):
+    number: int
+    name: str
+    # None without supply.
+    voltage_pu: float | None
+
+
+class BranchState(ElementRef):
+    # None without a rating.
+    loading_percent: float | None
+    p_mw: float
+
+
+class GridState(Frozen):
+    """One power flow that converged."""
+
+    solver: str
+    secure: bool
+    violations: tuple[Violation, ...]
+    islanded_buses: tuple[int, ...]
+    lost_load_mw: float
+    lost_generation_mw: float
+    slack_mw: float
+    buses: tuple[BusState, ...]
+    branches: tuple[BranchState, ...]
+
+
+class Simulation(Frozen):
+    time: AwareDatetime
+    network_hash: str
+    # As stored, before `scale`.
+    measurements_mw: dict[str, float]
+    scale: float
+    remainder_mw: float
+
+
+class Snapshot(Simulation):
+    state: GridState
+
+
+class OutageStudy(Simulation):
+    outages: tuple[ElementRef, ...]
+    before: GridState
+    after: GridState
+
+
+class OutageEffects(Frozen):
+    # The branch nearest to its limit, or furthest past it.
+    worst_element: ElementRef | None
+    loading_before_percent: float | None
+    loading_after_percent: float | None
+    min_voltage_pu: float
+    max_voltage_pu: float
+    new_violations: tuple[Violation, ...]
+    base_case_violations_remaining: int
+    islanded_buses: tuple[int, ...]
+    lost_load_mw: float
+    lost_generation_mw: float
+
+
+class ScreenedOutage(Frozen):
+    outage: ElementRef
+    status: Literal["secure", "insecure", "diverged"]
+    solver: str
+    # None where the power flow diverged.
+    effects: OutageEffects | None
+
+
+class Screening(Simulation):
+    secure: bool
+    base: GridState
+    # Worst first.
+    outages: tuple[ScreenedOutage, ...]
 
 
 GET_TOPOLOGY = Tool(

@@ -1,6 +1,8 @@
 """Tools over the notifications that studies raised."""
 
-from pydantic import Field
+from typing import Literal
+
+from pydantic import AwareDatetime, Field
 
 from gridwarden_contracts.base import Frozen
 from gridwarden_contracts.tools.declaration import Arguments, Tool
@@ -16,12 +18,35 @@ class GetNotification(Arguments):
     id: int = Field(strict=True, ge=1, lt=2**31, title="Notification number")
 
 
-class Notification(Frozen):
-    pass
+class Finding(Frozen):
+    """Something that a study found wrong with the simulated grid."""
+
+    severity: Literal["warning", "critical"]
+    # overload, undervoltage, overvoltage, lost_load, divergence or insecure_hour.
+    kind: str
+    # The time that was simulated.
+    time: AwareDatetime
+    element: str | None = None
+    # A whole sentence that stands on its own: what, how much, and under which outage.
+    message: str
+
+
+class Notification(Finding):
+    id: int
+    raised_at: AwareDatetime
+    # The study that first found it.
+    study_id: int
+    study_tool: str
+    acknowledged_by: str | None = None
+    acknowledged_at: AwareDatetime | None = None
 
 
 class NotificationList(Frozen):
+    """Newest first."""
+
     notifications: tuple[Notification, ...]
+    # The `after` of the following page, if there is one.
+    next: int | None = None
 
 
 LIST_NOTIFICATIONS = Tool(

@@ -1,0 +1,47 @@
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+
+from gridwarden_runtime.clock import Clock, system_clock
+from gridwarden_runtime.web import create_service
+from gridwarden_twin import routes
+from gridwarden_twin.handlers import Resources
+from gridwarden_twin.measurements import MeasurementStore
+from gridwarden_twin.network.grid import load_grid
+from gridwarden_twin.sample.measurements import top_up
+from gridwarden_twin.settings import TwinServiceSettings
+from gridwarden_twin.store import open_store
+
+MAX_BODY_BYTES = 2**20
+
+
+def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> FastAPI:
+    # Here, so that a network or mapping that cannot be used stops the service with its message.
+    grid = load_grid(settings)
+
+    # No request is taken, a probe included, until this has reached its `yield`.
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        async with open_store(settings) as database:
+            sample_data = settings.sample or await MeasurementStore(database).holds_sample_data()
+            resources = Resources(
+                settings, database, grid.for_sample_data() if sample_data else grid, clock
+            )
+            if settings.sample:
+                await top_up(database, clock())
+            app.state.resources = resources
+            yield
+
+    async def ready() -> None:
+        await app.state.resources.database.ping()
+
+    app = create_service(
+        "twin",
+        lifespan=lifespan,
+        ready=ready,
+        credential=settings.twin_credential,
+        max_body_bytes=MAX_BODY_BYTES,
+    )
+    app.include_router(routes.router)
+    return app

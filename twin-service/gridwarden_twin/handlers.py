@@ -1,0 +1,65 @@
+"""What a tool's handler is given, and what it gives back.
+
+    async def get_timeseries(resources: Resources, args: GetTimeseries) -> Outcome
+    async def run_load_forecast(resources: Resources, args: RunForecast) -> Effect
+
+A handler stores nothing. A side-effect tool returns an `Effect`, which the dispatch stores at most
+once, and has a second function that gives the data it would read, so that a proposal can go stale:
+
+    async def load_forecast_inputs(resources: Resources, args: RunForecast) -> JsonValue
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import ParamSpec, TypeVar
+
+from gridwarden_contracts.tools.notifications import Finding
+from gridwarden_contracts.twin import Outcome
+from gridwarden_runtime.clock import Clock, system_clock
+from gridwarden_runtime.database import Database
+from gridwarden_runtime.errors import UnavailableError
+from gridwarden_twin.measurements import MeasurementStore
+from gridwarden_twin.network.grid import Grid, load_grid
+from gridwarden_twin.settings import TwinSettings
+from gridwarden_twin.store import open_store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Resources:
+    settings: TwinSettings
+    database: Database
+    grid: Grid
+    clock: Clock
+
+    async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs `work` off the event loop, and gives up on it at the solver's deadline."""
+        try:
+            async with asyncio.timeout(self.settings.solver_deadline_s):
+                return await asyncio.to_thread(work, *args, **kwargs)
+        except TimeoutError:
+            raise UnavailableError(
+                "The calculation did not finish within its deadline.", code="solver_timeout"
+            ) from None
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A study that is yet to be stored. Each finding becomes a notification."""
+
+    outcome: Outcome
+    findings: tuple[Finding, ...] = ()
+
+
+@asynccontextmanager
+async def open_resources(settings: TwinSettings) -> AsyncIterator[Resources]:
+    """For commands, which see the network as the service does whether or not it runs."""
+    grid = await asyncio.to_thread(load_grid, settings)
+    async with open_store(settings) as database:
+        if await MeasurementStore(database).holds_sample_data():
+            grid = grid.for_sample_data()
+        yield Resources(settings, database, grid, system_clock)

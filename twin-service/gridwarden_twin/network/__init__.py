@@ -1,0 +1,1 @@
+"""The network model in use: its elements, limits and ties to measured series."""

@@ -1,0 +1,92 @@
+"""The network's elements as an operator knows them: by kind, number and name."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import pandas as pd
+from pandapower import pandapowerNet
+
+from gridwarden_contracts.tools.grid import ElementRef
+
+Kind: TypeAlias = Literal["bus", "line", "transformer", "generator", "load"]
+
+# Each kind's pandapower tables, with the columns that name their buses.
+TABLES: dict[Kind, dict[str, tuple[str, ...]]] = {
+    "bus": {"bus": ()},
+    "line": {"line": ("from_bus", "to_bus")},
+    "transformer": {"trafo": ("hv_bus", "lv_bus"), "trafo3w": ("hv_bus", "mv_bus", "lv_bus")},
+    "generator": {"gen": ("bus",), "sgen": ("bus",), "ext_grid": ("bus",)},
+    "load": {"load": ("bus",)},
+}
+
+
+@dataclass(frozen=True)
+class Element:
+    kind: Kind
+    # The pandapower index. Where a kind has several tables, each goes on from the one before.
+    number: int
+    name: str
+    table: str
+    index: int
+    buses: tuple[int, ...]
+    stations: tuple[str, ...]
+    in_service: bool
+    # The highest, for a transformer.
+    voltage_kv: float
+
+    @property
+    def ref(self) -> ElementRef:
+        return ElementRef(kind=self.kind, number=self.number, name=self.name)
+
+    def __str__(self) -> str:
+        return title(self)
+
+
+def title(element: Element | ElementRef) -> str:
+    return f"{element.kind} {element.number} ({element.name})"
+
+
+Elements: TypeAlias = dict[Kind, tuple[Element, ...]]
+
+
+def list_elements(net: pandapowerNet) -> Elements:
+    """In the order of the tables' rows, which the solver's arrays follow too."""
+    return {kind: tuple(_of_kind(net, kind)) for kind in TABLES}
+
+
+def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> "pd.Series[float]":
+    """A numeric column over all the elements of one kind, with NaN where a table lacks it."""
+    tables = dict.fromkeys(element.table for element in elements)
+    parts = [net[table].reindex(columns=[name])[name].astype(float) for table in tables]
+    return pd.concat(parts, ignore_index=True) if parts else pd.Series(dtype=float)
+
+
+def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
+    station = {index: _text(name) or f"Bus {index}" for index, name in net.bus["name"].items()}
+    voltage_kv = net.bus["vn_kv"].to_dict()
+    first_number = 0
+    for table, ends in TABLES[kind].items():
+        rows = net[table][["name", "in_service", *ends]]
+        for index, name, in_service, *buses in rows.itertuples():
+            stations = tuple(station[bus] for bus in buses)
+            yield Element(
+                kind=kind,
+                number=first_number + int(index),
+                name=_text(name) or " - ".join(stations) or station[index],
+                table=table,
+                index=int(index),
+                buses=tuple(map(int, buses)),
+                stations=stations,
+                in_service=bool(in_service),
+                voltage_kv=float(max(voltage_kv[bus] for bus in buses or [index])),
+            )
+        if len(rows):
+            first_number += int(rows.index.max()) + 1
+
+
+def _text(name: object) -> str:
+    """On one line, so that a stored name cannot pass for a line of a reply."""
+    if not isinstance(name, str | int | float) or pd.isna(name):
+        return ""
+    return " ".join("".join(c if c.isprintable() else " " for c in str(name)).split())

@@ -1,0 +1,103 @@
+"""The network in use, with everything that is worked out from it once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from pandapower import pandapowerNet
+
+from gridwarden_twin.digests import digest
+from gridwarden_twin.network import greece
+from gridwarden_twin.network.elements import Element, Elements, list_elements
+from gridwarden_twin.network.limits import Limits, resolve_limits
+from gridwarden_twin.network.mapping import NetworkMapping, read_mapping
+from gridwarden_twin.network.ties import tie
+from gridwarden_twin.operating_points.allocation import Allocation
+from gridwarden_twin.settings import TwinSettings
+from gridwarden_twin.solver import Branch, Solver
+
+# The sample data's load peaks near this.
+SAMPLE_PEAK_MW = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    name: str
+    hash: str
+    # What every reply that rests on this network has to say about it.
+    caveats: tuple[str, ...]
+    # Shared between threads, so only ever read. `solver.network_at` gives a copy.
+    net: pandapowerNet
+    elements: Elements
+    mapping: NetworkMapping
+    limits: Limits
+    allocation: Allocation
+    solver: Solver
+    enforces_reactive_limits: bool
+
+    @property
+    def setup_hash(self) -> str:
+        """All that a result depends on, apart from the measurements."""
+        return digest(self.hash, self.mapping, self.allocation.scale, self.enforces_reactive_limits)
+
+    def for_sample_data(self) -> "Grid":
+        """Sample data is of Greek size. Unless the mapping has a scale, it is made to fit."""
+        scale = float(f"{self.allocation.stored_load_mw / SAMPLE_PEAK_MW:.3g}")
+        if self.mapping.scale or scale <= 0:
+            return self
+        return replace(self, allocation=replace(self.allocation, scale=scale))
+
+    @property
+    def buses(self) -> tuple[Element, ...]:
+        return self.elements["bus"]
+
+    @cached_property
+    def branches(self) -> tuple[Element, ...]:
+        """In the order of the solver's arrays."""
+        return self.elements["line"] + self.elements["transformer"]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return (f"network {self.name} (hash {self.hash[:12]})", *self.caveats)
+
+    def element(self, branch: Branch) -> Element:
+        return self._by_branch[branch]
+
+    @cached_property
+    def _by_branch(self) -> dict[Branch, Element]:
+        return dict(zip(self.solver.branches, self.branches, strict=True))
+
+
+def load_grid(settings: TwinSettings) -> Grid:
+    """Blocks. Raises InvalidInputError for a network or a mapping that cannot be used."""
+    net = greece.build()
+    name, network_hash, caveats = greece.NAME, digest(greece.NAME), (greece.CAVEAT,)
+    mapping_file = settings.network_mapping or greece.MAPPING_FILE
+    mapping = read_mapping(mapping_file) if mapping_file else NetworkMapping()
+
+    _apply_scaling(net)
+    elements = list_elements(net)
+    limits = resolve_limits(net, elements, mapping)
+    limits.write_to(net)
+    return Grid(
+        name=name,
+        hash=network_hash,
+        caveats=caveats,
+        net=net,
+        elements=elements,
+        limits=limits,
+        mapping=mapping,
+        allocation=tie(net, elements, mapping),
+        solver=Solver(net, enforce_reactive_limits=settings.enforce_reactive_limits),
+        enforces_reactive_limits=settings.enforce_reactive_limits,
+    )
+
+
+def _apply_scaling(net: pandapowerNet) -> None:
+    """Otherwise an element's `scaling` would apply to the measured power allocated to it."""
+    for table, columns in (
+        (net.load, ["p_mw", "q_mvar"]),
+        (net.sgen, ["p_mw", "q_mvar"]),
+        (net.gen, ["p_mw"]),
+    ):
+        table[columns] = table[columns].mul(table["scaling"], axis=0)
+        table["scaling"] = 1.0

@@ -1,0 +1,53 @@
+"""The mapping file, which ties series to elements. docs/own-network.md describes it."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Literal, TypeAlias
+
+from pydantic import Field, PositiveFloat, StrictInt, ValidationError
+
+from gridwarden_contracts.base import Closed
+from gridwarden_runtime.errors import InvalidInputError, TooLargeError
+
+MAX_BYTES = 2**20
+
+# Numbers and name patterns, or a table of patterns with the share of each.
+Selection: TypeAlias = Annotated[
+    list[StrictInt | str] | dict[str, PositiveFloat], Field(min_length=1)
+]
+Fuel: TypeAlias = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,39}$")]
+
+
+class LevelLimits(Closed):
+    min_voltage_pu: float | None = Field(default=None, ge=0.5, le=1.5)
+    max_voltage_pu: float | None = Field(default=None, ge=0.5, le=1.5)
+    permanent_loading_percent: float | None = Field(default=None, ge=10, le=1000)
+    temporary_loading_percent: float | None = Field(default=None, ge=10, le=1000)
+
+
+class NetworkMapping(Closed):
+    allocation: Literal["stored", "rating", "equal"] = "stored"
+    scale: PositiveFloat | None = None
+    loads: Selection | None = None
+    generation: dict[Fuel, Selection] = Field(default_factory=dict)
+    remainder: Selection | None = None
+    # By nominal voltage in kV.
+    limits: dict[PositiveFloat, LevelLimits] = Field(default_factory=dict)
+
+
+def mapping_error(cause: str) -> InvalidInputError:
+    return InvalidInputError(f"The mapping cannot be used: {cause}.", code="invalid_mapping")
+
+
+def read_mapping(path: Path) -> NetworkMapping:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise TooLargeError(f"The mapping file is over the limit of {MAX_BYTES} bytes.")
+        return NetworkMapping.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+    except OSError as error:
+        raise mapping_error(f"{path}: {error.strerror}") from error
+    except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
+        raise mapping_error(f"{path.name} is not TOML in UTF-8 ({error})") from error
+    except ValidationError as error:
+        causes = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5]]
+        raise mapping_error("; ".join(causes)) from error

@@ -1,0 +1,145 @@
+"""Resolves a mapping's selections against a network, into an allocation."""
+
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+import numpy as np
+from pandapower import pandapowerNet
+from pandapower.topology import unsupplied_buses
+
+from gridwarden_twin.network.elements import Element, Elements, column
+from gridwarden_twin.network.mapping import NetworkMapping, Selection, mapping_error
+from gridwarden_twin.operating_points.allocation import GENERATION, Allocation
+from gridwarden_twin.solver import Injections
+from gridwarden_twin.solver.arrays import Flags, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class _Pool:
+    """The loads or the generators, while the mapping's entries claim them one by one."""
+
+    noun: str
+    elements: tuple[Element, ...]
+    live: Flags
+    weights: Floats
+    claimed: Flags
+
+    def claim(self, entry: str, selection: Selection | None) -> tuple[Flags, Floats]:
+        """The elements that an entry selects, and their shares. None selects all that are left."""
+        if selection is None:
+            groups = [(self.live & ~self.claimed, 1.0)]
+        elif isinstance(selection, dict):
+            groups = [(self._matching(entry, key), share) for key, share in selection.items()]
+        else:
+            groups = [(np.any([self._matching(entry, key) for key in selection], axis=0), 1.0)]
+        chosen, shares = np.zeros_like(self.live), np.zeros(len(self.live))
+        for members, share in groups:
+            if not members.any():
+                raise mapping_error(f"no {self.noun} in service is left for {entry}")
+            if (twice := np.flatnonzero(members & self.claimed)).size:
+                raise mapping_error(f"{self.elements[twice[0]]} is tied twice, again by {entry}")
+            self.claimed[members] = chosen[members] = True
+            shares[members] = share * self._split(entry, members, isinstance(selection, dict))
+        return chosen, shares / shares.sum()
+
+    def _matching(self, entry: str, key: int | str) -> Flags:
+        if isinstance(key, int):
+            found = np.array([element.number == key for element in self.elements])
+        else:
+            # Brackets are common in names, so only * and ? are wildcards.
+            pattern = key.casefold().replace("[", "[[]")
+            found = np.array(
+                [
+                    any(fnmatchcase(name.casefold(), pattern) for name in (e.name, *e.stations))
+                    for e in self.elements
+                ]
+            )
+        if not found.any():
+            raise mapping_error(f"{key!r} in {entry} matches no {self.noun}")
+        return found & self.live
+
+    def _split(self, entry: str, members: Flags, share_is_given: bool) -> Floats:
+        weights = self.weights[members]
+        if weights.sum() > 0:
+            return np.asarray(weights / weights.sum())
+        if np.isnan(weights).any() and len(weights) > 1 and not share_is_given:
+            unrated = self.elements[np.flatnonzero(members & np.isnan(self.weights))[0]]
+            raise mapping_error(f"{entry} is shared by rating, and {unrated} has none")
+        return np.full(len(weights), 1 / len(weights))
+
+
+def generator_ratings_mw(net: pandapowerNet, generators: tuple[Element, ...]) -> Floats:
+    ratings = column(net, generators, "max_p_mw").fillna(column(net, generators, "sn_mva"))
+    # pandapower's optimiser and converters write 1e9 for no limit.
+    return ratings.where(ratings.between(0, 1e6)).to_numpy()
+
+
+def tie(net: pandapowerNet, elements: Elements, mapping: NetworkMapping) -> Allocation:
+    """`net` has a `scaling` of one throughout."""
+    stored = Injections.stored_in(net)
+    ratings_mw = generator_ratings_mw(net, elements["generator"])
+    loads, generators, output_mw = _pools(net, elements, mapping, ratings_mw)
+    tied_loads, load_shares = loads.claim("loads", mapping.loads)
+    fuels = {
+        GENERATION + fuel: generators.claim(GENERATION + fuel, selection)
+        for fuel, selection in mapping.generation.items()
+    }
+    slack = _is_slack(net, generators)
+    if mapping.remainder is None and generators.claimed[generators.live].all():
+        remainder_shares = np.zeros(len(slack))
+    else:
+        _, remainder_shares = generators.claim("remainder", mapping.remainder)
+
+    stored_load_mw = float(stored.load_p_mw[tied_loads].sum())
+    tied_mvar = np.where(tied_loads, stored.load_q_mvar, 0)
+    if mapping.allocation == "equal" or isinstance(mapping.loads, dict):
+        tied_mvar = tied_mvar.sum() * load_shares
+    kept_mw = np.where(generators.claimed | slack, 0, output_mw)
+    gens, sgens = len(net.gen), len(net.sgen)
+    untied = replace(
+        stored,
+        load_p_mw=np.where(tied_loads, 0, stored.load_p_mw),
+        load_q_mvar=np.where(tied_loads, 0, stored.load_q_mvar),
+        gen_p_mw=kept_mw[:gens],
+        sgen_p_mw=kept_mw[gens : gens + sgens],
+    )
+    return Allocation(
+        scale=mapping.scale or 1,
+        untied=untied,
+        untied_mw=float(kept_mw[generators.live].sum() - untied.load_p_mw[loads.live].sum()),
+        load_shares=load_shares,
+        load_mvar_per_mw=tied_mvar / (stored_load_mw if stored_load_mw > 0 else np.inf),
+        stored_load_mw=stored_load_mw,
+        generation_shares={name: shares for name, (_, shares) in fuels.items()},
+        capacity_mw={name: float(ratings_mw[chosen].sum()) for name, (chosen, _) in fuels.items()},
+        remainder_shares=remainder_shares,
+    )
+
+
+def _pools(
+    net: pandapowerNet, elements: Elements, mapping: NetworkMapping, ratings_mw: Floats
+) -> tuple[_Pool, _Pool, Floats]:
+    """The loads, the generators, and each generator's stored output."""
+    dead = set(unsupplied_buses(net)) | set(net.bus.index[~net.bus["in_service"]])
+
+    def pool(group: tuple[Element, ...], noun: str) -> _Pool:
+        live = np.array([e.in_service and e.buses[0] not in dead for e in group], dtype=bool)
+        return _Pool(noun, group, live, np.ones(len(group)), np.zeros_like(live))
+
+    loads, generators = pool(elements["load"], "load"), pool(elements["generator"], "generator")
+    load_mw = net.load["p_mw"].to_numpy(float)
+    output_mw = column(net, generators.elements, "p_mw").fillna(0).to_numpy(copy=True)
+    # A slack has no stored output of its own: it supplies what the others leave.
+    slack = _is_slack(net, generators) & generators.live
+    left_mw = load_mw[loads.live].sum() - output_mw[generators.live & ~slack].sum()
+    output_mw[slack] = left_mw / slack.sum()
+    if mapping.allocation != "equal":
+        loads.weights[:] = load_mw
+        generators.weights[:] = ratings_mw if mapping.allocation == "rating" else output_mw
+    return loads, generators, output_mw
+
+
+def _is_slack(net: pandapowerNet, generators: _Pool) -> Flags:
+    return column(net, generators.elements, "slack").eq(1).to_numpy() | np.array(
+        [element.table == "ext_grid" for element in generators.elements]
+    )

@@ -1,0 +1,1 @@
+"""What studies found wrong, until an operator acknowledges it."""

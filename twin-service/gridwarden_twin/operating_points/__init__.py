@@ -1,0 +1,1 @@
+"""From measured series to what each element of the network injects."""

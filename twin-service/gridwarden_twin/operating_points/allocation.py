@@ -1,0 +1,76 @@
+"""Shares measured totals among the network's loads and generators."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from gridwarden_twin.solver import Injections
+from gridwarden_twin.solver.arrays import Floats
+
+LOAD = "load.actual"
+GENERATION = "generation."
+
+
+@dataclass(frozen=True, eq=False)
+class OperatingPoint:
+    """The totals are after scaling."""
+
+    injections: Injections
+    load_mw: float
+    generation_mw: float
+    # What the measured generation leaves of the load. Losses come on top, from the slack.
+    remainder_mw: float
+
+
+@dataclass(frozen=True, eq=False)
+class Allocation:
+    """Generator arrays follow the generators' numbers: `gen`, then `sgen`, then `ext_grid`."""
+
+    scale: float
+    # The stored injections, with zero for every element that a series sets.
+    untied: Injections
+    # What those that keep their stored value inject, net.
+    untied_mw: float
+    load_shares: Floats
+    load_mvar_per_mw: Floats
+    stored_load_mw: float
+    generation_shares: dict[str, Floats]
+    # NaN for a series with a plant of unknown size.
+    capacity_mw: dict[str, float]
+    remainder_shares: Floats
+
+    @property
+    def series(self) -> tuple[str, ...]:
+        """The series that are tied to elements."""
+        return (LOAD, *self.generation_shares)
+
+    def at(self, values_mw: Mapping[str, float]) -> OperatingPoint:
+        """`values_mw` holds `load.actual` and any `generation.*`, finite and unscaled.
+
+        A fuel that is left out generates nothing, so the caller must know that none is missing.
+        One without plants is taken off the loads, as embedded generation.
+        """
+        load_mw = values_mw[LOAD] * self.scale
+        generation = {
+            name: value * self.scale
+            for name, value in values_mw.items()
+            if name.startswith(GENERATION) and self.generation_shares
+        }
+        generation_mw = sum(generation.values())
+        remainder_mw = load_mw - generation_mw - self.untied_mw
+        output_mw = remainder_mw * self.remainder_shares
+        embedded_mw = 0.0
+        for name, value in generation.items():
+            if name in self.generation_shares:
+                output_mw += value * self.generation_shares[name]
+            else:
+                embedded_mw += value
+        untied = self.untied
+        gens, sgens = len(untied.gen_p_mw), len(untied.sgen_p_mw)
+        injections = replace(
+            untied,
+            load_p_mw=untied.load_p_mw + (load_mw - embedded_mw) * self.load_shares,
+            load_q_mvar=untied.load_q_mvar + load_mw * self.load_mvar_per_mw,
+            gen_p_mw=untied.gen_p_mw + output_mw[:gens],
+            sgen_p_mw=untied.sgen_p_mw + output_mw[gens : gens + sgens],
+        )
+        return OperatingPoint(injections, load_mw, generation_mw, remainder_mw)

@@ -1,0 +1,120 @@
+"""Reads the series that an operating point needs, and tells missing from unreported."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import numpy as np
+
+from gridwarden_twin.measurements import MeasurementStore, listings
+from gridwarden_twin.measurements.samples import Integers, Mask, Values, instant, seconds
+from gridwarden_twin.measurements.store import Window
+from gridwarden_twin.operating_points.allocation import GENERATION, LOAD, Allocation
+
+# A fuel without plants is expected for this long after its last sample.
+EXPECTED_FOR = timedelta(days=1)
+# How far to look for a complete time, back from where the data ends. Most are found at once.
+SEARCHES = (timedelta(days=2), timedelta(days=60), timedelta(days=2200))
+
+_SECOND = timedelta(seconds=1)
+
+
+@dataclass(frozen=True)
+class Readings:
+    time: datetime
+    values_mw: Mapping[str, float]
+    # The interval of each value.
+    intervals: Mapping[str, tuple[datetime, datetime]]
+    missing: tuple[str, ...]
+    # Fuels with plants in the network, for which the source says that it has no figures.
+    unreported: tuple[str, ...]
+    partial: tuple[str, ...]
+    sources: tuple[str, ...]
+
+
+async def read_at(store: MeasurementStore, allocation: Allocation, time: datetime) -> Readings:
+    """Each series gives the sample that holds the instant, whatever its length."""
+    windows = await _windows(store, allocation, time, time + _SECOND)
+    instants_s = np.array([seconds(time)])
+    missing = _missing(windows, allocation, instants_s)
+    held = {
+        name: window.samples[rows]
+        for name, window in windows.items()
+        if np.isfinite(_values(window, instants_s)[0])
+        for rows in [window.samples.covering(instants_s)]
+    }
+    # The windows above reach back a day, and so name more sources than these samples have.
+    used = await store.windows(list(held), time, time + _SECOND)
+    return Readings(
+        time=time,
+        values_mw={name: float(sample.values[0]) for name, sample in held.items()},
+        intervals={
+            name: (instant(sample.starts_s[0]), instant(sample.ends_s[0]))
+            for name, sample in held.items()
+        },
+        missing=tuple(name for name, absent in missing.items() if absent[0]),
+        unreported=tuple(
+            name for name in allocation.series if name not in held and not missing[name][0]
+        ),
+        partial=tuple(name for name, window in used.items() if window.partial),
+        sources=tuple(dict.fromkeys(name for each in used.values() for name in each.sources)),
+    )
+
+
+async def latest_complete(
+    store: MeasurementStore, allocation: Allocation, before: datetime
+) -> datetime | None:
+    """The start of the last interval before a time in which nothing is missing."""
+    extents = await store.extents()
+    if LOAD not in extents or (allocation.generation_shares and not _fuels(extents)):
+        return None
+    end = min(before, extents[LOAD].end)
+    for span in SEARCHES:
+        windows = await _windows(store, allocation, end - span, end)
+        starts_s = np.unique(np.concatenate([each.samples.starts_s for each in windows.values()]))
+        starts_s = starts_s[starts_s >= seconds(end - span)]
+        complete = ~np.any(list(_missing(windows, allocation, starts_s).values()), axis=0)
+        if complete.any():
+            return instant(starts_s[complete][-1])
+    return None
+
+
+def _fuels(names: Mapping[str, object] | tuple[str, ...]) -> list[str]:
+    return [name for name in names if name.startswith(GENERATION)]
+
+
+async def _windows(
+    store: MeasurementStore, allocation: Allocation, start: datetime, end: datetime
+) -> dict[str, Window]:
+    others = _fuels(await store.names()) if allocation.generation_shares else []
+    names = list(dict.fromkeys([*allocation.series, *others]))
+    return await store.windows(names, start - EXPECTED_FOR, end)
+
+
+def _values(window: Window, instants_s: Integers) -> Values:
+    return window.samples.means(instants_s, instants_s + 1)
+
+
+def _missing(
+    windows: Mapping[str, Window], allocation: Allocation, instants_s: Integers
+) -> dict[str, Mask]:
+    present = {name: np.isfinite(_values(window, instants_s)) for name, window in windows.items()}
+    no_generation = ~np.any([present[name] for name in _fuels(windows)], axis=0)
+    missing = {LOAD: ~present[LOAD]}
+    for name in _fuels(windows):
+        window = windows[name]
+        unreported = listings.unreported(window.listings, instants_s, instants_s + 1)
+        if name in allocation.generation_shares:
+            expected = ~unreported | no_generation
+        else:
+            expected = ~unreported & _in_use(window, instants_s)
+        missing[name] = expected & ~present[name]
+    return missing
+
+
+def _in_use(window: Window, instants_s: Integers) -> Mask:
+    in_use = window.samples.overlaps(instants_s - int(EXPECTED_FOR.total_seconds()), instants_s)
+    for listing in window.listings:
+        if listing.reported:
+            in_use |= (listing.start_s <= instants_s) & (instants_s < listing.end_s)
+    return in_use

@@ -1,0 +1,1 @@
+"""The stored effects of approved calls."""

@@ -1,0 +1,33 @@
+from sqlalchemy import JSON, Column, ForeignKey, Integer, String, Table
+
+from gridwarden_runtime.database import UtcDateTime
+from gridwarden_twin.store import metadata
+
+# Operators quote these ids, so they are counted under a lock: a sequence would leave gaps.
+studies = Table(
+    "twin_studies",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("proposal_id", String, nullable=False, unique=True),
+    Column("time", UtcDateTime, nullable=False),
+    Column("user", String, nullable=False),
+    Column("tool", String, nullable=False),
+    Column("args", JSON, nullable=False),
+    Column("network_hash", String, nullable=False),
+    Column("outcome", JSON, nullable=False),
+)
+
+notifications = Table(
+    "twin_notifications",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("fingerprint", String, nullable=False, unique=True),
+    Column("study_id", Integer, ForeignKey(studies.c.id), nullable=False),
+    Column("severity", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("time", UtcDateTime, nullable=False),
+    Column("element", String),
+    Column("message", String, nullable=False),
+    Column("acknowledged_by", String),
+    Column("acknowledged_at", UtcDateTime),
+)
