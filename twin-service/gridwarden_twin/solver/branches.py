@@ -9,6 +9,9 @@ from gridwarden_twin.solver.arrays import Flags, Floats
 
 BranchKind = Literal["line", "trafo", "trafo3w"]
 BRANCH_KINDS: tuple[BranchKind, ...] = ("line", "trafo", "trafo3w")
+# A transformer's model needs a rated power, so converters write this one where none is known.
+UNRATED_MVA = 99_999.0
+_UNRATED_KA = 9_999.0
 
 
 class Branch(NamedTuple):
@@ -36,23 +39,25 @@ def n1_branches(net: pandapowerNet) -> tuple[Branch, ...]:
 def rated_currents_ka(net: pandapowerNet, kind: BranchKind) -> Floats:
     """The current that is 100% loading: a row for each side, a column for each branch.
 
-    NaN where there is no rating, for which many files write zero.
+    NaN where there is no rating, for which files also write zero or a huge number.
     """
+    table = net[kind]
 
-    def column(name: str) -> Floats:
-        return np.asarray(net[kind][name], dtype=float)
+    def rating(column: str, unrated_from: float) -> Floats:
+        values = table[column].to_numpy(float)
+        return np.where((values > 0) & (values < unrated_from), values, np.nan)
 
-    if kind == "line":
-        rated = [column("max_i_ka") * column("df") * column("parallel")] * 2
-    elif kind == "trafo":
-        mva = column("sn_mva") * column("df") * column("parallel")
-        rated = [mva / (np.sqrt(3) * column(f"vn_{side}_kv")) for side in ("hv", "lv")]
+    def winding(side: str, column: str) -> Floats:
+        kv = table[f"vn_{side}_kv"].to_numpy(float)
+        return np.asarray(rating(column, UNRATED_MVA) / (np.sqrt(3) * kv))
+
+    if kind == "trafo3w":
+        return np.array([winding(side, f"sn_{side}_mva") for side in ("hv", "mv", "lv")])
+    if kind == "trafo":
+        sides = [winding(side, "sn_mva") for side in ("hv", "lv")]
     else:
-        rated = [
-            column(f"sn_{side}_mva") / (np.sqrt(3) * column(f"vn_{side}_kv"))
-            for side in ("hv", "mv", "lv")
-        ]
-    return np.where(np.array(rated) > 0, rated, np.nan)
+        sides = [rating("max_i_ka", _UNRATED_KA)] * 2
+    return np.asarray(sides * table["df"].to_numpy(float) * table["parallel"].to_numpy(float))
 
 
 def unrated(net: pandapowerNet) -> Flags:

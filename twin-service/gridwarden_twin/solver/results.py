@@ -62,6 +62,10 @@ class PowerFlows:
             by_reference=np.zeros(cases, dtype=bool),
         )
 
+    @property
+    def nbytes(self) -> int:
+        return sum(getattr(self, field.name).nbytes for field in fields(self))
+
     def __len__(self) -> int:
         return len(self.converged)
 

@@ -2,11 +2,13 @@
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 from pandapower import pandapowerNet
 from pandapower.topology import unsupplied_buses
 
+from gridwarden_runtime.errors import TooLargeError
 from gridwarden_twin.solver import reference
 from gridwarden_twin.solver.branches import Branch, all_branches, n1_branches, unrated
 from gridwarden_twin.solver.deadline import Deadline
@@ -15,6 +17,8 @@ from gridwarden_twin.solver.fast.path import FastPath
 from gridwarden_twin.solver.injections import Injections
 from gridwarden_twin.solver.losses import IslandLosses
 from gridwarden_twin.solver.results import PowerFlow, PowerFlows, Screening
+
+MAX_SCREENING_BYTES = 768 * 2**20
 
 
 class Solver:
@@ -35,7 +39,7 @@ class Solver:
         self.supplied = net.bus["in_service"].to_numpy(bool) & ~net.bus.index.isin(
             unsupplied_buses(net)
         )
-        self._unrated = unrated(net)
+        self.unrated = unrated(net)
         self._losses = IslandLosses(net)
         # The feature that keeps this network on the reference path, if there is one.
         self.reference_reason: str | None = None
@@ -90,7 +94,14 @@ class Solver:
         self._require_known(injections, outages)
         return reference.with_case(self._net, injections, outages)
 
+    @cached_property
+    def max_outages(self) -> int:
+        """How many outages of this network one screening has the memory for."""
+        return MAX_SCREENING_BYTES // self._unsolved(1).nbytes
+
     def _screen(self, point: Injections, deadline: Deadline) -> Screening:
+        if len(self.n1_outages) > self.max_outages:
+            raise TooLargeError("The network has too many outages to screen: narrow them with n1.")
         self._require_known(point, ())
         deadline.check()
         flows = self._unsolved(1 + len(self.n1_outages))
@@ -122,6 +133,6 @@ class Solver:
         return PowerFlows.unsolved(cases, len(self.supplied), len(self.branches))
 
     def _completed(self, flows: PowerFlows, point: Injections) -> PowerFlows:
-        flows.loading_percent[:, self._unrated] = np.nan
+        flows.loading_percent[:, self.unrated] = np.nan
         self._losses.write_into(flows, point)
         return flows
