@@ -84,5 +84,5 @@ class MeasurementFile:
         return all(zone.upper() in series.zones for series in self.series if series.zones)
 
 
-def as_datetime(instant: np.datetime64) -> datetime:
-    return datetime.fromtimestamp(int(instant.astype("datetime64[s]").astype(np.int64)), UTC)
+def as_datetime(seconds: np.integer) -> datetime:
+    return datetime.fromtimestamp(int(seconds), UTC)

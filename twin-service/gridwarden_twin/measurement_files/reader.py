@@ -1,20 +1,116 @@
 """Recognises a file by its content, and hands it to the reader of its kind."""
 
+import codecs
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from gridwarden_runtime.errors import InvalidInputError
-from gridwarden_twin.measurement_files.contents import MeasurementFile, TableOptions
+from gridwarden_twin.measurement_files import limits
+from gridwarden_twin.measurement_files.assembly import assemble
+from gridwarden_twin.measurement_files.contents import MeasurementFile, Skipped, TableOptions
+from gridwarden_twin.measurement_files.entsoe.documents import read_document
+from gridwarden_twin.measurement_files.entsoe.tables import read_entsoe_table
+from gridwarden_twin.measurement_files.ipto import read_isp_forecasts, read_system_load
+from gridwarden_twin.measurement_files.open_meteo import (
+    read_open_meteo_json,
+    read_open_meteo_table,
+)
+from gridwarden_twin.measurement_files.own_table import advice, read_own_table
+from gridwarden_twin.measurement_files.sheets.delimited import read_delimited
+from gridwarden_twin.measurement_files.sheets.parquet import PARQUET_SIGNATURE, read_parquet
+from gridwarden_twin.measurement_files.sheets.sheet import Sheet
+from gridwarden_twin.measurement_files.sheets.workbook import (
+    XLS_SIGNATURE,
+    XLSX_SIGNATURE,
+    read_workbook,
+)
+from gridwarden_twin.measurement_files.tracks import Reading
+from gridwarden_twin.measurement_files.wording import quoted
 
 
 def read_path(path: Path, options: TableOptions | None = None) -> MeasurementFile:
-    return read_file(path.name, path.read_bytes(), options)
+    """Like `read_file`, and never reads much more than the size limit."""
+    try:
+        with path.open("rb") as stream:
+            content = stream.read(limits.MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InvalidInputError(f"{path}: {error.strerror}.") from error
+    return read_file(path.name, content, options)
 
 
 def read_file(name: str, content: bytes, options: TableOptions | None = None) -> MeasurementFile:
     """The name is for messages only.
 
     Raises NoDataError if the file rightly holds nothing (ENTSO-E's "No matching data", no value
-    at all), and InvalidInputError for any other fault. ENTSO-E's other refusals, such as too long
+    at all), and InvalidInputError for any other fault. A source's other refusals, such as too long
     a range, have the code `source_refused`, and carry its reason.
     """
-    raise InvalidInputError(f"{name}: not a kind of file that Gridwarden reads")
+    with _errors_in(name):
+        limits.at_most(limits.MAX_FILE_BYTES, len(content), "bytes")
+        return assemble(_read(content, options or TableOptions()))
+
+
+@contextmanager
+def _errors_in(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InvalidInputError as error:
+        if not place:
+            raise
+        raise type(error)(f"{place}: {error.detail}", code=error.code) from error
+
+
+def _read(content: bytes, options: TableOptions) -> Reading:
+    if content.startswith((XLSX_SIGNATURE, XLS_SIGNATURE)):
+        return _read_sheets(read_workbook(content), options)
+    if content.startswith(PARQUET_SIGNATURE):
+        return _read_sheets([read_parquet(content)], options)
+    _check_utf8(content)
+    body = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if body.startswith(b"<"):
+        return read_document(body)
+    if body.startswith(b"{") or (body.startswith(b"[") and body[1:100].lstrip()[:1] in b"{]"):
+        return read_open_meteo_json(body)
+    return _read_sheets([read_delimited(content)], options)
+
+
+def _check_utf8(content: bytes) -> None:
+    try:
+        is_text = "\0" not in content.decode("utf-8")
+    except UnicodeDecodeError:
+        is_text = False
+    if not is_text:
+        raise InvalidInputError("this is not UTF-8 text, a workbook or Parquet. Save it as UTF-8.")
+
+
+def _read_sheets(sheets: list[Sheet], options: TableOptions) -> Reading:
+    sheets = [sheet for sheet in sheets if len(sheet)]
+    if not sheets:
+        raise InvalidInputError("the file is empty.")
+    readings, unread = [], []
+    for sheet in sheets:
+        with _errors_in(f"sheet {quoted(sheet.name)}" if sheet.name else ""):
+            reading = _read_sheet(sheet, options)
+        if reading:
+            readings.append(reading)
+        else:
+            unread.append(Skipped(f"sheet {quoted(sheet.name)}", "it has no known table"))
+    if not readings:
+        raise InvalidInputError(advice(max(sheets, key=len), options))
+    return Reading(
+        readings[0].kind,
+        [track for reading in readings for track in reading.tracks],
+        [item for reading in readings for item in reading.skipped] + unread,
+    )
+
+
+def _read_sheet(sheet: Sheet, options: TableOptions) -> Reading | None:
+    """Named columns come first, so that the options can say what a known layout leaves open."""
+    return (
+        read_own_table(sheet, options)
+        or read_open_meteo_table(sheet)
+        or read_system_load(sheet)
+        or read_isp_forecasts(sheet)
+        or read_entsoe_table(sheet, options)
+    )

@@ -1,0 +1,1 @@
+"""CSV, workbooks and Parquet, each brought to the same grid of text."""

@@ -1,0 +1,81 @@
+"""CSV with any usual separator, and the signs that one was cut short."""
+
+import csv
+import io
+import re
+from itertools import islice
+
+from gridwarden_runtime.errors import InvalidInputError
+from gridwarden_twin.measurement_files import limits
+from gridwarden_twin.measurement_files.sheets.sheet import Sheet, from_rows
+from gridwarden_twin.measurement_files.wording import quoted
+
+# The comma comes after those that go with decimal commas, and ENTSO-E writes bars in its areas.
+_SEPARATORS = "\t;,|"
+_SAMPLE_LINES = 200
+# With fewer rows above it, a short last value is no sign of anything.
+_FEWEST_ROWS_TO_COMPARE = 8
+
+
+def read_delimited(content: bytes) -> Sheet:
+    """The content is known to be UTF-8."""
+    limits.at_most(limits.MAX_ROWS, max(content.count(b"\n"), content.count(b"\r")), "rows")
+    separator = _separator(list(islice(_lines(content), _SAMPLE_LINES)))
+    limits.at_most(limits.MAX_CELLS, content.count(separator.encode()), "cells")
+    rows = csv.reader(_lines(content), delimiter=separator, skipinitialspace=True)
+    try:
+        sheet = from_rows(rows, point_is_decimal=separator == ",")
+    except csv.Error as error:
+        raise InvalidInputError(
+            f"row {rows.line_num} is not valid CSV ({error}). Look above it for an unclosed quote."
+        ) from error
+    if sign := _sign_of_a_cut(content, sheet, separator):
+        raise InvalidInputError(
+            f"the file looks truncated: its last row, {sheet.row_numbers[-1]}, {sign}. "
+            "Download or export it again. If it is complete, end it with a line break."
+        )
+    return sheet
+
+
+def _lines(content: bytes) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(content), encoding="utf-8-sig", newline="")
+
+
+def _separator(lines: list[str]) -> str:
+    unquoted = [re.sub(r'"[^"]*"', "", line) for line in lines]
+    counts = {mark: sum(mark in line for line in unquoted) for mark in _SEPARATORS}
+    return next(mark for mark, count in counts.items() if count >= 0.7 * max(counts.values()))
+
+
+def _sign_of_a_cut(content: bytes, sheet: Sheet, separator: str) -> str | None:
+    if len(sheet) < 2:
+        return None
+    *_, before, last = [b"", b"", *content[-65_536:].rstrip(b"\r\n").splitlines()]
+    if last.count(b'"') % 2 and not before.count(b'"') % 2:
+        return "ends inside quotes"
+    if content.endswith((b"\n", b"\r")) or not last.strip():
+        return None
+    width = sheet.widths[-1]
+    if width < sheet.widths[-2]:
+        return f"has {width} of {sheet.widths[-2]} fields"
+    if last.endswith(separator.encode()) and before.endswith(b'"'):
+        return "lacks its last field"
+    *above, value = sheet.columns[width - 1][-_SAMPLE_LINES:].to_pylist()
+    if not last.endswith(b'"') and _is_stub(value, above):
+        return f"ends in {quoted(value)}, which is shorter than the values above it"
+    return None
+
+
+def _is_stub(value: str, above: list[str]) -> bool:
+    numbers = [text for text in above if re.fullmatch(r"-?\d[\d.,]*", text)]
+    if len(numbers) < _FEWEST_ROWS_TO_COMPARE or value in above:
+        return False
+    if not re.fullmatch(r"-?[\d.,]*", value):
+        return False
+    too_short = len(value) < min(map(len, numbers))
+    return too_short or _decimals(value) < min(map(_decimals, numbers)) or value[-1] in ".,"
+
+
+def _decimals(number: str) -> int:
+    fraction = re.search(r"[.,](\d*)$", number)
+    return len(fraction[1]) if fraction else 0

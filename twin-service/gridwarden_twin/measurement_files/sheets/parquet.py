@@ -1,0 +1,56 @@
+"""Parquet, with its column names as the first row."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from gridwarden_runtime.errors import InvalidInputError
+from gridwarden_twin.measurement_files import limits
+from gridwarden_twin.measurement_files.sheets.sheet import Sheet, Texts, from_columns
+
+PARQUET_SIGNATURE = b"PAR1"
+
+
+def read_parquet(content: bytes) -> Sheet:
+    try:
+        table = _table(content)
+        columns = [
+            pa.concat_arrays([pa.array([_heading(name)]), _texts(column.combine_chunks())])
+            for name, column in zip(table.column_names, table.columns, strict=True)
+        ]
+    except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
+        raise InvalidInputError(
+            "the Parquet file is truncated or damaged. Write it again."
+        ) from error
+    return from_columns(columns, np.full(table.num_rows + 1, len(columns)), point_is_decimal=True)
+
+
+def _table(content: bytes) -> pa.Table:
+    metadata = pq.read_metadata(pa.BufferReader(content))
+    groups = [metadata.row_group(index) for index in range(metadata.num_row_groups)]
+    rows = sum(group.num_rows for group in groups)
+    limits.at_most(limits.MAX_ROWS, rows, "rows")
+    limits.at_most(limits.MAX_COLUMNS, metadata.num_columns, "columns")
+    limits.at_most(limits.MAX_CELLS, rows * metadata.num_columns, "cells")
+    unpacked = sum(group.total_byte_size for group in groups)
+    limits.at_most(limits.MAX_UNPACKED_BYTES, unpacked, "bytes once unpacked")
+    flat = [field.name for field in metadata.schema.to_arrow_schema() if not field.type.num_fields]
+    # As dictionaries, so that a long text that every row repeats is held once.
+    source = pq.ParquetFile(pa.BufferReader(content), read_dictionary=flat)
+    return source.read(columns=flat, use_threads=False)
+
+
+def _heading(name: str) -> str:
+    return re.sub(r"^__index_level_\d+__$", "", name.strip())
+
+
+def _texts(column: pa.Array) -> Texts:
+    if pa.types.is_dictionary(column.type):
+        return _texts(column.dictionary).take(column.indices).fill_null("")
+    if pa.types.is_timestamp(column.type) and column.type.tz:
+        column = column.cast(pa.timestamp(column.type.unit, "UTC"))
+    texts = pc.utf8_slice_codeunits(column.cast(pa.string()), 0, limits.MAX_CELL_CHARACTERS)
+    return pc.utf8_trim_whitespace(texts).fill_null("")

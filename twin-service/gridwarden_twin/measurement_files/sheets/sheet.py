@@ -1,0 +1,86 @@
+"""A grid of text, held by column so that it can be parsed without a loop over its rows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gridwarden_twin.measurement_files import limits
+from gridwarden_twin.measurement_files.contents import Integers, Mask
+
+Texts: TypeAlias = Any  # a pyarrow array of strings; pyarrow ships no types
+
+_BATCH_ROWS = 2_000
+# A header is looked for this far down, below any titles and export details.
+_TOP_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Cells are trimmed. Empty rows are left out, and the others keep their numbers."""
+
+    columns: Sequence[Texts]
+    row_numbers: Integers
+    widths: Integers  # the fields that each row really had
+    point_is_decimal: bool  # whether 1.234 is sure not to mean 1234
+    name: str = ""
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def row(self, index: int) -> list[str]:
+        return [column[index].as_py() for column in self.columns]
+
+    def top_rows(self, count: int = _TOP_ROWS) -> list[list[str]]:
+        columns = [column[:count].to_pylist() for column in self.columns]
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def rows(self, which: slice | Mask) -> "Sheet":
+        if isinstance(which, slice):
+            columns = [column[which] for column in self.columns]
+        else:
+            columns = [column.filter(which) for column in self.columns]
+        return replace(
+            self, columns=columns, row_numbers=self.row_numbers[which], widths=self.widths[which]
+        )
+
+
+def as_mask(flags: Any) -> Mask:
+    return np.asarray(flags.to_numpy(zero_copy_only=False), dtype=np.bool_)
+
+
+def distinct(texts: Texts) -> tuple[list[str], Integers]:
+    """The different texts in order of appearance, and which of them each row has."""
+    encoded = texts.dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy().astype(np.int64)
+
+
+def from_columns(columns: Sequence[Texts], widths: Integers, *, point_is_decimal: bool) -> Sheet:
+    filled = np.zeros(len(widths), dtype=np.bool_)
+    for column in columns:
+        filled |= pc.binary_length(column).to_numpy() > 0
+    sheet = Sheet(columns, np.arange(1, len(widths) + 1), widths, point_is_decimal)
+    return sheet if filled.all() else sheet.rows(filled)
+
+
+def from_rows(rows: Iterable[Sequence[str]], *, point_is_decimal: bool) -> Sheet:
+    """In batches, because a Python string takes ten times the memory of a cell."""
+    remaining = iter(rows)
+    batches = [pa.array([], pa.list_(pa.string()))]
+    while batch := list(islice(remaining, _BATCH_ROWS)):
+        limits.at_most(limits.MAX_COLUMNS, max(map(len, batch)), "columns")
+        batches.append(pa.array(batch, pa.list_(pa.string())))
+    ragged = pa.concat_arrays(batches)
+    offsets = ragged.offsets.to_numpy().astype(np.int64)
+    widths = np.diff(offsets)
+    width = int(widths.max(initial=0))
+    limits.at_most(limits.MAX_CELLS, width * len(widths), "cells")
+    cells = pa.concat_arrays([pc.utf8_trim_whitespace(ragged.values), pa.array([""])])
+    del batches, ragged
+    padding = len(cells) - 1
+    columns = [cells.take(np.where(at < widths, offsets[:-1] + at, padding)) for at in range(width)]
+    return from_columns(columns, widths, point_is_decimal=point_is_decimal)

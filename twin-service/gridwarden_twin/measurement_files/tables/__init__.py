@@ -1,0 +1,1 @@
+"""The one place where a grid of text becomes headings, times and numbers."""
