@@ -47,3 +47,8 @@ def describe(name: str) -> SeriesKind | None:
     if family not in _OPEN_FAMILIES or not _MEMBER.fullmatch(member):
         return None
     return SeriesKind(_OPEN_FAMILIES[family].format(member.replace("_", " ")), "MW")
+
+
+def known_ahead(name: str) -> bool:
+    """Whether the series can have values for a time that has not come yet."""
+    return "forecast" in name or name.startswith(("price.", "weather."))

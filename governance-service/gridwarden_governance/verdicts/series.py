@@ -1,22 +1,44 @@
 """Verdicts on measured series."""
 
+from collections.abc import Sequence
+
 from gridwarden_governance.verdicts.findings import Findings, Verdict
 
-_COVERAGE = ("samples", "expected_samples", "data_age")
+_COUNTS = ("samples", "expected_samples")
 
 
 def get_timeseries(found: Findings) -> Verdict:
     asked = found.asks or ["max", "min", "mean"]
-    sentences = [f"{{{name}.statement}}." for name in asked if name in found]
-    return Verdict(" ".join(sentences), mandatory=_COVERAGE)
+    # An implausible extreme is never stated without the plausible one.
+    stated = [each for name in asked for each in (name, f"plausible_{name}")]
+    return Verdict(_sentences(found, stated), _about_the_data(found))
 
 
 def compare_series(found: Findings) -> Verdict:
-    return Verdict("The two series compare as follows.", mandatory=list(found))
+    usual = ["bias", "mae", "mape", "largest_difference"]
+    stated = found.asks or usual
+    return Verdict(_sentences(found, stated), [*usual, "rmse", *_about_the_data(found)])
 
 
 def list_series(found: Findings) -> Verdict:
-    return Verdict("These series are stored.", mandatory=list(found))
+    return Verdict("The store holds {series_count.amount}.", mandatory=list(found))
+
+
+def _sentences(found: Findings, names: Sequence[str]) -> str:
+    sentences = [
+        "The window holds {samples.amount} of the expected {expected_samples.amount}."
+        if name in _COUNTS
+        else f"{{{name}.statement}}."
+        for name in names
+        if name in found and name != "data_age"
+    ]
+    if "data_age" in found:
+        sentences.append("The newest data is {data_age.amount} old.")
+    return " ".join(dict.fromkeys(sentences))
+
+
+def _about_the_data(found: Findings) -> list[str]:
+    return [name for name in found if name.endswith(("samples", "data_age"))]
 
 
 VERDICTS = {

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AwareDatetime, Field, model_validator
 from pydantic_core import PydanticCustomError
 
 from gridwarden_contracts.base import Frozen
@@ -36,16 +36,52 @@ class CompareSeries(GetTimeseries):
     reference: SeriesName = Field(title="Reference series", description="Subtracted from `series`.")
 
 
+class StoredSeries(Frozen):
+    name: str
+    label: str
+    unit: str
+    source: str  # of the newest sample
+    start: AwareDatetime
+    end: AwareDatetime
+    samples: int
+    coverage_percent: float  # of the time from `start` to `end`
+    age_minutes: int  # since `end`; zero where that is still to come
+
+
 class SeriesList(Frozen):
-    pass
+    series: tuple[StoredSeries, ...]
+
+
+class Run(Frozen):
+    """Samples of one length that follow each other without a gap."""
+
+    start: AwareDatetime
+    step_s: int
+    values: tuple[float, ...]
+
+
+class Curve(Frozen):
+    series: str
+    label: str
+    unit: str
+    runs: tuple[Run, ...]
+    # True where there were too many samples, and the runs hold means of longer intervals.
+    averaged: bool = False
 
 
 class Timeseries(Frozen):
-    pass
+    start: AwareDatetime
+    end: AwareDatetime
+    curve: Curve
 
 
 class Comparison(Frozen):
-    pass
+    """Both curves have the same intervals: those that were compared."""
+
+    start: AwareDatetime
+    end: AwareDatetime
+    curve: Curve
+    reference: Curve
 
 
 LIST_SERIES = Tool(

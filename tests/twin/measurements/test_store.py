@@ -5,10 +5,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gridwarden_contracts.measurements import Change
 from gridwarden_runtime.errors import ConflictError, InvalidInputError
 from gridwarden_twin import outbox
 from gridwarden_twin.measurements import Measured, Samples
-from gridwarden_twin.measurements.writing import Change
 from tests.twin.measurements.builders import GAP, HOUR, NOW, QUARTER, T0, delivery, put, stored
 
 HYDRO = "generation.hydro"
@@ -61,7 +61,9 @@ async def test_overlapping_files_can_be_written_again_without_effect(store):
     files = [delivery([1, 2]), delivery([3, 4], start=T0 + HOUR, source="b.csv")]
     await store.write(files, time=NOW)
 
-    assert await store.write(files, time=NOW) == {"load.actual": Change(0, 0, 3)}
+    assert await store.write(files, time=NOW) == {
+        "load.actual": Change(added=0, revised=0, unchanged=3)
+    }
     assert await stored(store) == [(0, 60, 1), (60, 60, 3), (120, 60, 4)]
     assert (await store.window("load.actual", T0 + HOUR, T0 + 2 * HOUR)).sources == ("b.csv",)
 

@@ -44,12 +44,16 @@ def listed_by(delivery: Delivery, source_id: int) -> list[Listing]:
 
 async def fetch(
     connection: AsyncConnection, names: Collection[str], start_s: int, end_s: int
-) -> list[Listing]:
-    table = tables.listings
-    statement = select(table).where(
-        table.c.series.in_(names), table.c.end_s > start_s, table.c.start_s < end_s
+) -> tuple[list[Listing], dict[int, str]]:
+    """The listings that share time with the window, and the names of their sources."""
+    table, sources = tables.listings, tables.sources
+    statement = (
+        select(sources.c.name, table)
+        .join(sources, sources.c.id == table.c.source_id)
+        .where(table.c.series.in_(names), table.c.end_s > start_s, table.c.start_s < end_s)
     )
-    return [Listing(**row) for row in (await connection.execute(statement)).mappings()]
+    found = (await connection.execute(statement)).all()
+    return [Listing(*row[1:]) for row in found], {row.source_id: row.name for row in found}
 
 
 def unreported(listings: Sequence[Listing], starts_s: Integers, ends_s: Integers) -> Mask:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import TypeAlias
@@ -61,6 +62,14 @@ class Samples:
         )
         return joined[np.argsort(joined.starts_s, kind="stable")]
 
+    @classmethod
+    def layered(cls, layers: Sequence[Samples]) -> Samples:
+        """Each overlaid by those after it. Halving keeps thousands of daily files quick."""
+        if len(layers) == 1:
+            return layers[0]
+        half = len(layers) // 2
+        return cls.layered(layers[:half]).overlaid(cls.layered(layers[half:]))
+
     def __len__(self) -> int:
         return len(self.values)
 
@@ -76,8 +85,12 @@ class Samples:
     def from_source(self, source_id: int) -> Samples:
         return replace(self, source_ids=np.full(len(self), source_id))
 
+    def within(self, start_s: int, end_s: int) -> Samples:
+        """Those that share time with the window. The first and last may reach beyond it."""
+        return self[(self.ends_s > start_s) & (self.starts_s < end_s)]
+
     def clipped(self, start_s: int, end_s: int) -> Samples:
-        inside = self[(self.ends_s > start_s) & (self.starts_s < end_s)]
+        inside = self.within(start_s, end_s)
         return replace(
             inside,
             starts_s=np.maximum(inside.starts_s, start_s),
@@ -108,24 +121,16 @@ class Samples:
         """What is left once the time of `other` is cut out. A cut sample keeps its value."""
         if not self or not other:
             return self
-        starts, ends = _pieces(self, other)
+        edges = np.unique(
+            np.concatenate([self.starts_s, self.ends_s, other.starts_s, other.ends_s])
+        )
+        starts, ends = edges[:-1], edges[1:]
         mine = self.covering(starts)
         left = (mine >= 0) & (other.covering(starts) < 0)
         return replace(self[mine[left]], starts_s=starts[left], ends_s=ends[left])
 
     def overlaid(self, newer: Samples) -> Samples:
         return Samples.joined(self.without(newer), newer) if self else newer
-
-    def aligned(self, other: Samples) -> tuple[Samples, Samples]:
-        """Both series over the time that they share, cut into the same intervals."""
-        starts, ends = _pieces(self, other)
-        mine, theirs = self.covering(starts), other.covering(starts)
-        shared = (mine >= 0) & (theirs >= 0)
-        starts, ends = starts[shared], ends[shared]
-        return (
-            replace(self[mine[shared]], starts_s=starts, ends_s=ends),
-            replace(other[theirs[shared]], starts_s=starts, ends_s=ends),
-        )
 
     def means(self, starts_s: Integers, ends_s: Integers) -> Values:
         """The time-weighted mean over each interval. NaN unless all of the interval is covered."""
@@ -147,8 +152,3 @@ class Samples:
             np.searchsorted(self.ends_s, starts_s, "right"),
             np.searchsorted(self.starts_s, ends_s, "left"),
         )
-
-
-def _pieces(one: Samples, other: Samples) -> tuple[Integers, Integers]:
-    edges = np.unique(np.concatenate([one.starts_s, one.ends_s, other.starts_s, other.ends_s]))
-    return edges[:-1], edges[1:]

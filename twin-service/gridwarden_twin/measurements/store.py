@@ -11,13 +11,13 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_contracts.base import JsonObject
+from gridwarden_contracts.measurements import Change
 from gridwarden_runtime.database import Database
 from gridwarden_runtime.errors import ConflictError
 from gridwarden_twin import outbox
 from gridwarden_twin.measurements import listings, rows, tables, writing
 from gridwarden_twin.measurements.deliveries import Delivery
 from gridwarden_twin.measurements.samples import Integers, Samples, instant, seconds
-from gridwarden_twin.measurements.writing import Change
 
 HOLDS_SAMPLE_DATA = (
     "This store holds sample data, which never mixes with real data. To start a real store, give "
@@ -64,9 +64,18 @@ class Window:
     """The samples that share time with a window. The first and last may reach beyond it."""
 
     samples: Samples
-    sources: tuple[str, ...]
-    partial: bool
     listings: Sequence[listings.Listing]
+    source_names: Mapping[int, str]
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        used = np.unique(self.samples.source_ids).tolist()
+        return tuple(dict.fromkeys(self.source_names[source_id] for source_id in used))
+
+    @property
+    def partial(self) -> bool:
+        partial = [listing.source_id for listing in self.listings if listing.partial]
+        return bool(np.isin(self.samples.source_ids, partial).any())
 
 
 @dataclass(frozen=True)
@@ -104,7 +113,7 @@ class MeasurementStore:
             if kinds & {"file", "push"} or any(c.added or c.revised for c in changes.values()):
                 details: JsonObject = {
                     "sources": [asdict(delivery.source) for delivery in deliveries],
-                    "series": {name: asdict(change) for name, change in changes.items()},
+                    "series": {name: change.model_dump() for name, change in changes.items()},
                 }
                 await outbox.add(connection, "data_imported", details, time=time, user=user)
         return changes
@@ -144,33 +153,21 @@ class MeasurementStore:
         self, names: Collection[str], start: datetime, end: datetime
     ) -> dict[str, Window]:
         start_s, end_s = seconds(start), seconds(end)
-        series, sources = tables.series, tables.sources
+        series = tables.series
         async with self._database.read() as connection:
             known = select(series.c.name, series.c.id).where(series.c.name.in_(names))
             ids = dict((await connection.execute(known)).all())
             found = await rows.fetch(connection, list(ids.values()), start_s, end_s)
-            # Read after the samples, and only ever added to, so every sample finds its source.
-            listed = await listings.fetch(connection, names, start_s, end_s)
-            used = {
-                name: set(np.unique(found[id_].source_ids).tolist()) for name, id_ in ids.items()
-            }
-            every = set().union(*used.values())
-            naming = select(sources.c.id, sources.c.name).where(
-                sources.c.id.between(min(every, default=0), max(every, default=0))
+            # Read after the samples, and only ever added to, so every sample finds its listing.
+            listed, source_names = await listings.fetch(connection, names, start_s, end_s)
+        return {
+            name: Window(
+                found[ids[name]] if name in ids else Samples.empty(),
+                [listing for listing in listed if listing.series == name],
+                source_names,
             )
-            source_names = dict((await connection.execute(naming)).all())
-
-        def window(name: str) -> Window:
-            own = [listing for listing in listed if listing.series == name]
-            source_ids = used.get(name, set())
-            return Window(
-                samples=found[ids[name]] if name in ids else Samples.empty(),
-                sources=tuple(dict.fromkeys(source_names[id_] for id_ in sorted(source_ids))),
-                partial=any(each.partial and each.source_id in source_ids for each in own),
-                listings=own,
-            )
-
-        return {name: window(name) for name in names}
+            for name in names
+        }
 
     async def over(
         self, names: Sequence[str], starts: pd.DatetimeIndex, length: timedelta
@@ -200,7 +197,8 @@ class MeasurementStore:
 
 async def _first_kind(connection: AsyncConnection) -> str | None:
     sources = tables.sources
-    return await connection.scalar(select(sources.c.kind).order_by(sources.c.id).limit(1))
+    kinds = await connection.scalars(select(sources.c.kind).order_by(sources.c.id).limit(1))
+    return next(iter(kinds), None)
 
 
 def _table(

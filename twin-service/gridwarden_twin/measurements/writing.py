@@ -2,16 +2,17 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from datetime import datetime
 
 import numpy as np
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from gridwarden_contracts.measurements import Change
 from gridwarden_runtime.errors import ConflictError
 from gridwarden_twin.measurements import listings, rows, tables
-from gridwarden_twin.measurements.deliveries import Delivery, Measured
+from gridwarden_twin.measurements.deliveries import Delivery, Measured, merged
 from gridwarden_twin.measurements.listings import Listing
 from gridwarden_twin.measurements.samples import Samples, seconds
 
@@ -27,22 +28,13 @@ class PartOfSumError(ConflictError):
         self.series = measured.name
 
 
-@dataclass(frozen=True)
-class Change:
-    """What became of the delivered samples of one series."""
-
-    added: int
-    revised: int
-    unchanged: int
-
-
 async def write(
     connection: AsyncConnection, deliveries: Sequence[Delivery], time: datetime, user: str | None
 ) -> dict[str, Change]:
     last_id = await connection.scalar(select(func.max(tables.sources.c.id))) or 0
     numbered = dict(enumerate(deliveries, last_id + 1))
     offered = [each for id_, given in numbered.items() for each in listings.listed_by(given, id_)]
-    known = await listings.fetch(
+    known, _ = await listings.fetch(
         connection,
         {listing.series for listing in offered},
         min(listing.start_s for listing in offered),
@@ -52,7 +44,7 @@ async def write(
         _refuse_lost_parts(delivery, [*known, *offered])
 
     changes, written = {}, set()
-    for name, samples in (await asyncio.to_thread(_by_series, numbered)).items():
+    for name, samples in (await asyncio.to_thread(merged, deliveries, last_id + 1)).items():
         changes[name], source_ids = await _write_series(connection, name, samples, time)
         written |= {(source_id, name) for source_id in source_ids}
 
@@ -82,16 +74,6 @@ def _refuse_lost_parts(delivery: Delivery, others: Sequence[Listing]) -> None:
             replaces_whole = measured.partial and other.reported and not other.parts
             if replaces_whole or set(other.parts) - set(measured.parts):
                 raise PartOfSumError(delivery.source.name, measured)
-
-
-def _by_series(numbered: dict[int, Delivery]) -> dict[str, Samples]:
-    """Where deliveries overlap, the later one holds."""
-    merged: dict[str, Samples] = {}
-    for source_id, delivery in numbered.items():
-        for measured in delivery.series:
-            earlier = merged.get(measured.name, Samples.empty())
-            merged[measured.name] = earlier.overlaid(measured.samples.from_source(source_id))
-    return merged
 
 
 async def _write_series(
@@ -130,7 +112,7 @@ async def _write_series(
             },
         )
     revised = int(replaced.overlaps(fresh.starts_s, fresh.ends_s).sum())
-    change = Change(len(fresh) - revised, revised, len(given) - len(fresh))
+    change = Change(added=len(fresh) - revised, revised=revised, unchanged=len(given) - len(fresh))
     return change, np.unique(fresh.source_ids).tolist()
 
 

@@ -6,6 +6,19 @@ down_revision = "0001"
 
 THIRTY_DAYS_S = 30 * 86400
 
+HISTORY = """
+CREATE VIEW twin_sample_history AS
+SELECT series.name AS series, sample.start_s, sample.end_s, sample.value, sample.replaced_at_s,
+       source.name AS source, source.sha256, source."user", source.time AS stored_at
+FROM (
+    SELECT series_id, source_id, start_s, end_s, value, replaced_at_s FROM twin_revisions
+    UNION ALL
+    SELECT series_id, source_id, start_s, end_s, value, NULL FROM twin_samples
+) AS sample
+JOIN twin_series AS series ON series.id = sample.series_id
+JOIN twin_sources AS source ON source.id = sample.source_id
+"""
+
 
 def upgrade() -> None:
     op.create_table(
@@ -55,6 +68,7 @@ def upgrade() -> None:
             "SELECT create_hypertable('twin_samples', 'start_s', "
             f"chunk_time_interval => {THIRTY_DAYS_S})"
         )
+    op.execute(HISTORY)
 
 
 def _sample_columns() -> list[sa.Column[int] | sa.Column[float]]:

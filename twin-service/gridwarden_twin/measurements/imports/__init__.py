@@ -1,0 +1,1 @@
+"""The ways in for measurements: files, and pushes over the API."""

@@ -1,0 +1,1 @@
+"""The handlers of the series tools, and the arithmetic behind their summaries."""

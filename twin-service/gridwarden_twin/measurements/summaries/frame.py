@@ -1,0 +1,43 @@
+"""The window that a summary is about, and the measures that are stated in it."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, tzinfo
+from typing import Self
+
+import numpy as np
+
+from gridwarden_contracts import times
+from gridwarden_contracts.summaries import Measure
+from gridwarden_twin.measurements.samples import instant, seconds
+from gridwarden_twin.measurements.store import Extent
+
+DECIMALS = 2
+
+
+@dataclass(frozen=True)
+class Frame:
+    start_s: int
+    end_s: int
+    now_s: int
+    zone: tzinfo
+    bidding_zone: str
+
+    def local(self, time_s: int | np.integer) -> datetime:
+        return times.local(instant(time_s), self.zone)
+
+    def spanning(self, extent: Extent) -> Self:
+        return replace(self, start_s=seconds(extent.start), end_s=seconds(extent.end))
+
+    def age_minutes(self, end_s: int) -> int:
+        return max(self.now_s - end_s, 0) // 60
+
+    def over(self, name: str, label: str, value: float, unit: str = "samples") -> Measure:
+        measure = self.at(name, label, value, unit, self.start_s)
+        return measure.model_copy(update={"until": self.local(self.end_s)})
+
+    def at(
+        self, name: str, label: str, value: float, unit: str, time_s: int | np.integer
+    ) -> Measure:
+        # Adding zero turns a negative zero into a plain one.
+        shown = value if isinstance(value, int) else round(float(value), DECIMALS) + 0.0
+        return Measure(name=name, label=label, value=shown, unit=unit, time=self.local(time_s))
