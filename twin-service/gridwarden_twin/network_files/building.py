@@ -29,9 +29,15 @@ def new_network(buses: pd.DataFrame, base_mva: float) -> pandapowerNet:
     net = pp.create_empty_network(sn_mva=base_mva, add_stdtypes=False)
     net.user_pf_options = {"trafo_model": "pi"}
     net[NOTES] = []
-    columns = {str(name): values.to_numpy() for name, values in buses.items()}
-    pp.create_buses(net, len(buses), index=buses.index.to_numpy(), **columns)
+    pp.create_buses(net, len(buses), index=buses.index.to_numpy(), **_arrays(buses))
+    # pandapower drops a column that is all blank.
+    net.bus[STORED_VOLTAGE] = buses[STORED_VOLTAGE]
     return net
+
+
+def note(net: pandapowerNet, approximation: str) -> None:
+    if approximation not in net[NOTES]:
+        net[NOTES].append(approximation)
 
 
 def add_injections(net: pandapowerNet, table: str, rows: pd.DataFrame) -> None:
@@ -39,6 +45,15 @@ def add_injections(net: pandapowerNet, table: str, rows: pd.DataFrame) -> None:
     create = {"load": pp.create_loads, "sgen": pp.create_sgens, "shunt": pp.create_shunts}[table]
     if len(rows):
         create(net, rows["bus"].to_numpy(int), **_arrays(rows.drop(columns="bus")))
+
+
+def add_branch_shunts(net: pandapowerNet, buses: pd.Series, admittance_mva: pd.Series) -> None:
+    """The part of a branch's admittance to earth that pandapower's branch cannot hold."""
+    values = admittance_mva.to_numpy(complex)
+    add_injections(
+        net, "shunt", pd.DataFrame({"bus": buses, "p_mw": values.real, "q_mvar": -values.imag})
+    )
+    note(net, "Part of some branches' charging became shunts, which stay in during an outage.")
 
 
 def add_generators(net: pandapowerNet, rows: pd.DataFrame) -> None:
@@ -127,11 +142,9 @@ def _add_transformers(net: pandapowerNet, rows: pd.DataFrame) -> None:
     pp.create_transformers_from_parameters(net, *_ends(rows), **_arrays(columns))
     # pandapower's transformer cannot be capacitive.
     if len(charged := rows[(rows["b"] > 0) & rows["in_service"]]):
-        half_mvar = -charged["b"] / 2 * net.sn_mva
-        for end, q_mvar in (("start", half_mvar / charged["tap"] ** 2), ("end", half_mvar)):
-            shunts = pd.DataFrame({"bus": charged[end], "p_mw": 0.0, "q_mvar": q_mvar})
-            add_injections(net, "shunt", shunts)
-        net[NOTES].append("Transformers' charging became shunts, which stay in during an outage.")
+        half = 0.5j * charged["b"] * net.sn_mva
+        add_branch_shunts(net, charged["start"], half / charged["tap"] ** 2)
+        add_branch_shunts(net, charged["end"], half)
 
 
 def _ends(rows: pd.DataFrame) -> list[object]:

@@ -47,7 +47,7 @@ def _network(case: dict[str, Any]) -> pandapowerNet:
         )
     net = building.new_network(_buses(case, bus), float(case["baseMVA"]))
     if (bus["kv"] == 0).any():
-        net[building.NOTES].append(f"Buses with no base voltage were given {_ASSUMED_KV:g} kV.")
+        building.note(net, f"Buses with no base voltage were given {_ASSUMED_KV:g} kV.")
     _add_demand(net, bus)
     building.add_generators(net, _generators(_connected(case, "gen", bus), bus))
     building.add_branches(net, _branches(_connected(case, "branch", bus), bus))

@@ -10,6 +10,8 @@ from gridwarden_twin.network_files.powsybl.model import BASE_MVA, Model
 from gridwarden_twin.network_files.powsybl.three_windings import add_three_windings
 
 _TWO_SIDES = ("1", "2")
+_NEGLIGIBLE_MVA = 0.01
+_COUPLING_SHARE = 0.1
 # A bus that only the conversion needs. The real bus beside it carries the limits.
 _UNWATCHED = {"min_vm_pu": 0.01, "max_vm_pu": 1.99}
 
@@ -17,12 +19,16 @@ _UNWATCHED = {"min_vm_pu": 0.01, "max_vm_pu": 1.99}
 def add_all(net: pandapowerNet, model: Model) -> None:
     halves = model.table("boundary_lines")
     halves = halves.join(model.ratings_mva(halves["kv"], "NONE"))
-    lines = _rated(model, model.table("lines", _TWO_SIDES))
-    lines = lines.assign(g=lines["g1"] + lines["g2"], b=lines["b1"] + lines["b2"])
+    lines, across_levels = _lines(net, model)
     parts = [lines, _tie_lines(model, halves), _open_borders(net, model, halves)]
     lines = pd.concat([part for part in parts if len(part)] or [lines])
     lines, couplings = _at_one_voltage(net, lines)
-    tables = [_pi_sections(lines).assign(is_transformer=False), _transformers(model), couplings]
+    tables = [
+        _pi_sections(lines).assign(is_transformer=False),
+        _transformers(model),
+        _pi_sections(across_levels).assign(is_transformer=True),
+        couplings,
+    ]
     if filled := [table for table in tables if len(table)]:
         building.add_branches(net, pd.concat(filled, ignore_index=True))
     add_three_windings(net, model)
@@ -31,6 +37,33 @@ def add_all(net: pandapowerNet, model: Model) -> None:
 def _rated(model: Model, rows: pd.DataFrame) -> pd.DataFrame:
     sides = [model.ratings_mva(rows["kv1"], "ONE"), model.ratings_mva(rows["kv2"], "TWO")]
     return rows.join(pd.concat(sides).groupby(level=0).min())
+
+
+def _lines(net: pandapowerNet, model: Model) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """With equal admittances at both ends: true lines, and transformers at their nominal ratio.
+
+    A per-unit format may join two voltage levels by a plain branch. powsybl keeps that as a line,
+    and imitates the ratio with large and opposite admittances at its ends.
+    """
+    rows = _rated(model, model.table("lines", _TWO_SIDES))
+    impedance, ratio = rows["r"] + 1j * rows["x"], rows["kv1"] / rows["kv2"]
+    series = (1 / impedance).where(impedance != 0, 0)
+    first, second = rows["g1"] + 1j * rows["b1"], rows["g2"] + 1j * rows["b2"]
+    # What is left at each end once the ratio is taken out, seen from the second side.
+    first_left = (first + series) * ratio**2 - series * ratio
+    second_left = second + series - series * ratio
+    has_ratio = (ratio != 1) & ((first_left - second_left).abs() < (first - second).abs())
+    first, second = first.mask(has_ratio, first_left), second.mask(has_ratio, second_left)
+
+    excess_mva = (first - second) / 2 * rows["kv2"] ** 2
+    uneven = rows["in_service"] & (excess_mva.abs() > _NEGLIGIBLE_MVA)
+    if uneven.any():
+        at_first = excess_mva * ratio.mask(has_ratio, 1) ** 2
+        building.add_branch_shunts(net, rows["bus1"][uneven], at_first[uneven])
+        building.add_branch_shunts(net, rows["bus2"][uneven], -excess_mva[uneven])
+    total, scale = (first + second).to_numpy(complex), ratio.where(has_ratio, 1)
+    rows = rows.assign(r=rows["r"] / scale, x=rows["x"] / scale, g=total.real, b=total.imag)
+    return rows[~has_ratio], rows[has_ratio]
 
 
 def _tie_lines(model: Model, halves: pd.DataFrame) -> pd.DataFrame:
@@ -68,8 +101,9 @@ def _open_borders(net: pandapowerNet, model: Model, halves: pd.DataFrame) -> pd.
 def _at_one_voltage(net: pandapowerNet, lines: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Neighbours call one voltage 380 or 400 kV, and a pandapower line cannot join the two.
 
-    The line's second end moves to a new bus of the first end's nominal voltage. A coupling without
-    impedance, which N-1 leaves alone, keeps that bus at the same kilovolts as the real one.
+    The line's second end moves to a new bus of the first end's nominal voltage. A coupling, which
+    N-1 leaves alone, joins that bus to the real one at the same kilovolts. It takes over a share
+    of the line's impedance, because without any the power flow does not converge from a flat start.
     """
     is_mixed = lines["kv1"] != lines["kv2"]
     if not is_mixed.any():
@@ -77,13 +111,15 @@ def _at_one_voltage(net: pandapowerNet, lines: pd.DataFrame) -> tuple[pd.DataFra
     mixed = lines[is_mixed]
     names = ("Coupling of " + mixed["name"]).to_numpy()
     ends = pp.create_buses(net, len(mixed), mixed["kv1"].to_numpy(), name=names, **_UNWATCHED)
-    couplings = mixed.assign(name=names, bus1=ends, r=0.0, x=0.0, g=0.0, b=0.0, in_service=True)
+    couplings = mixed.assign(name=names, bus1=ends, g=0.0, b=0.0, in_service=True)
+    couplings[["r", "x"]] *= _COUPLING_SHARE
     couplings = _pi_sections(couplings.assign(permanent=np.nan)).assign(
         tap=mixed["kv2"] / mixed["kv1"], is_transformer=True, n1=False
     )
-    net[building.NOTES].append("Lines between two nominal voltages end in an ideal coupling.")
+    building.note(net, "Lines between two nominal voltages end in a coupling transformer.")
     lines = lines.assign(kv2=lines["kv1"])
     lines.loc[is_mixed, "bus2"] = ends
+    lines.loc[is_mixed, ["r", "x"]] *= 1 - _COUPLING_SHARE
     return lines, couplings
 
 

@@ -1,6 +1,7 @@
 """Hands files to pypowsybl, which is an optional extra."""
 
 import io
+import logging
 import shutil
 import tempfile
 import zipfile
@@ -82,6 +83,8 @@ def _convert(path: Path) -> pandapowerNet:
 
 
 def _load(path: Path) -> Any:
+    # On import it warns of its own optional extras, which we do not use.
+    logging.getLogger("powsybl").setLevel(logging.ERROR)
     try:
         import pypowsybl
     except ImportError as error:

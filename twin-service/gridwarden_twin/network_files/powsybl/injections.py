@@ -5,7 +5,7 @@ import pandas as pd
 from pandapower import pandapowerNet
 
 from gridwarden_twin.network_files import building
-from gridwarden_twin.network_files.building import NOTES, STORED_VOLTAGE
+from gridwarden_twin.network_files.building import STORED_VOLTAGE
 from gridwarden_twin.network_files.powsybl.model import Model
 
 _ELEMENT = ["bus", "name", "in_service"]
@@ -43,7 +43,7 @@ def _slack_buses(net: pandapowerNet, model: Model, generators: pd.DataFrame) -> 
     priority = priority[(priority > 0) & priority.index.isin(running.index)]
     if len(priority):
         return [running["bus"][priority.idxmin()]]
-    net[NOTES].append("The file names no slack, so the generator that produces most is the slack.")
+    building.note(net, "The file names no slack, so the generator that produces most is the slack.")
     regulating = running[running["voltage_regulator_on"]]
     return regulating.nlargest(1, "target_p")["bus"].tolist()
 
@@ -52,7 +52,7 @@ def _converters(net: pandapowerNet, model: Model, kind: str) -> pd.DataFrame:
     """The ends of DC links, with `target_p` as what they feed into the AC grid."""
     stations = model.table(kind)
     if len(stations):
-        net[NOTES].append("The ends of DC links are fixed injections, without losses.")
+        building.note(net, "The ends of DC links are fixed injections, without losses.")
     links = model.network.get_hvdc_lines().reindex(stations["hvdc_line_id"])
     links.index = stations.index
     is_first = links["converter_station1_id"] == stations.index
@@ -80,7 +80,7 @@ def _controllers(net: pandapowerNet, model: Model, rows: pd.DataFrame) -> pd.Dat
     stored_pu = rows["bus"].map(net.bus[STORED_VOLTAGE])
     is_remote = regulated != rows["bus"]
     if (is_remote & rows["voltage_regulator_on"] & rows["in_service"]).any():
-        net[NOTES].append(
+        building.note(net, 
             "Units that regulate a remote bus hold their own bus instead: at its stored voltage, "
             "or else at the remote set point."
         )

@@ -13,6 +13,9 @@ from gridwarden_twin.solver.fast.circuit import Circuit, Schedule
 _MAX_ITERATIONS = 10
 _TOLERANCE = 1e-8
 _MAX_LIMIT_ROUNDS = 100
+# Near a known solution an older Jacobian serves: there are more steps, and each costs far less.
+_STEPS_PER_FACTORISATION = 3
+_MAX_BATCH_ITERATIONS = 15
 
 
 class Newton:
@@ -39,10 +42,11 @@ class Newton:
         rows = np.repeat(np.arange(len(outages)), [len(links) for links in outages])
         mask[rows, np.concatenate(outages)] = True
         batch = lightsim.ScenarioSweepCPP(self._grid)
-        batch.change_algorithm(self._algorithm)
+        batch.change_algorithm(f"{self._algorithm}StaticPivot")
+        batch.set_algo_config(_with_fewer_factorisations(batch.get_algo_config()))
         batch.handle_disconnected_grid = True
         batch.set_contingency_trafos(mask)
-        batch.compute(start, _MAX_ITERATIONS, _TOLERANCE)
+        batch.compute(start, _MAX_BATCH_ITERATIONS, _TOLERANCE)
         voltages = np.array(batch.get_voltages())
         # Only the largest island is solved, which is right only if it holds every slack.
         has_slacks = voltages[:, self._circuit.is_slack].all(axis=1)
@@ -81,6 +85,13 @@ def _grid(circuit: Circuit, schedule: Schedule) -> Any:
         grid.add_gen_slackbus(generator, 1.0)
     grid.deactivate_result_computation()
     return grid
+
+
+def _with_fewer_factorisations(config: Any) -> Any:
+    scaling, _, line_search, _, *others = config.int_params
+    policy = lightsim.RefactorPolicyType.EveryN.value
+    config.int_params = [scaling, policy, line_search, _STEPS_PER_FACTORISATION, *others]
+    return config
 
 
 def _limit_as_pandapower_does(grid: Any) -> None:
