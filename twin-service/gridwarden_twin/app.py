@@ -8,12 +8,15 @@ from gridwarden_runtime.web import create_service
 from gridwarden_twin import routes
 from gridwarden_twin.handlers import Resources
 from gridwarden_twin.measurements import MeasurementStore
+from gridwarden_twin.measurements import routes as measurement_routes
+from gridwarden_twin.network import in_use
 from gridwarden_twin.network.grid import load_grid
 from gridwarden_twin.sample.measurements import top_up
 from gridwarden_twin.settings import TwinServiceSettings
 from gridwarden_twin.store import open_store
 
-MAX_BODY_BYTES = 2**20
+# A measurement push is the largest body.
+MAX_BODY_BYTES = 8 * 2**20
 
 
 def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> FastAPI:
@@ -30,6 +33,7 @@ def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> Fa
             )
             if settings.sample:
                 await top_up(database, clock())
+            await in_use.remember(database, settings)
             app.state.resources = resources
             yield
 
@@ -44,4 +48,5 @@ def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> Fa
         max_body_bytes=MAX_BODY_BYTES,
     )
     app.include_router(routes.router)
+    app.include_router(measurement_routes.router)
     return app

@@ -21,6 +21,7 @@ from gridwarden_runtime.clock import Clock, system_clock
 from gridwarden_runtime.database import Database
 from gridwarden_runtime.errors import UnavailableError
 from gridwarden_twin.measurements import MeasurementStore
+from gridwarden_twin.network import in_use
 from gridwarden_twin.network.grid import Grid, load_grid
 from gridwarden_twin.settings import TwinSettings
 from gridwarden_twin.store import open_store
@@ -58,8 +59,9 @@ class Effect:
 @asynccontextmanager
 async def open_resources(settings: TwinSettings) -> AsyncIterator[Resources]:
     """For commands, which see the network as the service does whether or not it runs."""
-    grid = await asyncio.to_thread(load_grid, settings)
     async with open_store(settings) as database:
+        settings = await in_use.recall(database, settings)
+        grid = await asyncio.to_thread(load_grid, settings)
         if await MeasurementStore(database).holds_sample_data():
             grid = grid.for_sample_data()
         yield Resources(settings, database, grid, system_clock)

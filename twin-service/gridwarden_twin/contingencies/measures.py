@@ -196,7 +196,7 @@ def _add_extremes(
             continue
         # Rounded, so that the first of several equal elements is the one named.
         signed = values.round(7) * (-1 if name.startswith("min") else 1)
-        row, position = np.unravel_index(np.nanargmax(signed), values.shape)
+        row, position = divmod(int(np.nanargmax(signed)), len(elements))
         shown, unit = (states.per_unit, "pu") if values is vm_pu else (states.percent, "%")
         element = f"{elements[position]}{causes[row]}"
         sheet.add(name, label, shown(values[row, position]), unit, element)

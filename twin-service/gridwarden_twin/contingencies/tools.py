@@ -16,7 +16,6 @@ from gridwarden_twin.contingencies.measures import Sheet
 from gridwarden_twin.contingencies.ranking import rank_outages
 from gridwarden_twin.contingencies.states import grid_state
 from gridwarden_twin.handlers import Effect, Resources
-from gridwarden_twin.measurements import MeasurementStore
 from gridwarden_twin.network.elements import Element
 from gridwarden_twin.network.grid import Grid
 from gridwarden_twin.operating_points.measured import MeasuredPoint, measured_point
@@ -67,8 +66,7 @@ async def simulate_with_line_outages(resources: Resources, args: SimulateWithLin
 
 
 async def outage_study_inputs(resources: Resources, args: SimulateWithLineOutages) -> JsonValue:
-    store = MeasurementStore(resources.database)
-    readings = await read_at(store, resources.grid.allocation, args.datetime)
+    readings = await read_at(resources, args.datetime)
     return {"values": dict(readings.values_mw), "missing": list(readings.missing)}
 
 

@@ -7,6 +7,11 @@ down_revision = "0002"
 
 def upgrade() -> None:
     op.create_table(
+        "twin_network_in_use",
+        sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("settings", sa.JSON, nullable=False),
+    )
+    op.create_table(
         "twin_studies",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("proposal_id", sa.String, nullable=False, unique=True),

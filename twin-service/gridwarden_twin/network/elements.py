@@ -1,13 +1,16 @@
 """The network's elements as an operator knows them: by kind, number and name."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
+import numpy as np
 import pandas as pd
 from pandapower import pandapowerNet
 
 from gridwarden_contracts.tools.grid import ElementRef
+from gridwarden_twin.solver.arrays import Floats
 
 Kind: TypeAlias = Literal["bus", "line", "transformer", "generator", "load"]
 
@@ -25,10 +28,12 @@ TABLES: dict[Kind, dict[str, tuple[str, ...]]] = {
 class Element:
     kind: Kind
     # The pandapower index. Where a kind has several tables, each goes on from the one before.
+    # Buses that are all named by numbers, as MATPOWER's are, go by those.
     number: int
     name: str
     table: str
     index: int
+    # pandapower indices.
     buses: tuple[int, ...]
     stations: tuple[str, ...]
     in_service: bool
@@ -55,15 +60,15 @@ def list_elements(net: pandapowerNet) -> Elements:
     return {kind: tuple(_of_kind(net, kind)) for kind in TABLES}
 
 
-def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> "pd.Series[float]":
+def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> Floats:
     """A numeric column over all the elements of one kind, with NaN where a table lacks it."""
     tables = dict.fromkeys(element.table for element in elements)
     parts = [net[table].reindex(columns=[name])[name].astype(float) for table in tables]
-    return pd.concat(parts, ignore_index=True) if parts else pd.Series(dtype=float)
+    return np.concatenate([np.empty(0), *parts])
 
 
 def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
-    station = {index: _text(name) or f"Bus {index}" for index, name in net.bus["name"].items()}
+    bus_number, station = _bus_identities(net)
     voltage_kv = net.bus["vn_kv"].to_dict()
     first_number = 0
     for table, ends in TABLES[kind].items():
@@ -72,8 +77,8 @@ def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
             stations = tuple(station[bus] for bus in buses)
             yield Element(
                 kind=kind,
-                number=first_number + int(index),
-                name=_text(name) or " - ".join(stations) or station[index],
+                number=bus_number[index] if kind == "bus" else first_number + int(index),
+                name=_text(name) or " - ".join(stations) if stations else station[index],
                 table=table,
                 index=int(index),
                 buses=tuple(map(int, buses)),
@@ -83,6 +88,15 @@ def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
             )
         if len(rows):
             first_number += int(rows.index.max()) + 1
+
+
+def _bus_identities(net: pandapowerNet) -> tuple[dict[int, int], dict[int, str]]:
+    """Each bus's number and name, by its index."""
+    names = {int(index): _text(name) for index, name in net.bus["name"].items()}
+    numbers = {i: int(name) for i, name in names.items() if re.fullmatch("[0-9]{1,9}", name)}
+    if len(set(numbers.values())) == len(names):
+        return numbers, {index: f"Bus {number}" for index, number in numbers.items()}
+    return {i: i for i in names}, {i: name or f"Bus {i}" for i, name in names.items()}
 
 
 def _text(name: object) -> str:

@@ -11,6 +11,7 @@ from gridwarden_twin.network.elements import Element, Elements, list_elements
 from gridwarden_twin.network.limits import Limits, resolve_limits
 from gridwarden_twin.network.mapping import NetworkMapping, read_mapping
 from gridwarden_twin.network.ties import tie
+from gridwarden_twin.network_files import check_network, load_network, network_hash
 from gridwarden_twin.operating_points.allocation import Allocation
 from gridwarden_twin.settings import TwinSettings
 from gridwarden_twin.solver import Branch, Solver
@@ -69,19 +70,28 @@ class Grid:
 
 def load_grid(settings: TwinSettings) -> Grid:
     """Blocks. Raises InvalidInputError for a network or a mapping that cannot be used."""
-    net = greece.build()
-    name, network_hash, caveats = greece.NAME, digest(greece.NAME), (greece.CAVEAT,)
-    mapping_file = settings.network_mapping or greece.MAPPING_FILE
-    mapping = read_mapping(mapping_file) if mapping_file else NetworkMapping()
-
+    mapping = read_mapping(settings.network_mapping) if settings.network_mapping else None
+    if settings.network:
+        net = load_network(settings.network)
+        check_network(net, enforce_reactive_limits=settings.enforce_reactive_limits)
+        mapping = mapping or NetworkMapping()
+    else:
+        net = greece.build()
+        # A mapping for the bundled model changes only the keys that it sets.
+        changes = (
+            {key: getattr(mapping, key) for key in mapping.model_fields_set} if mapping else {}
+        )
+        mapping = read_mapping(greece.MAPPING_FILE).model_copy(update=changes)
+    # Before anything is written to it, so that it is the hash that `network check` prints.
+    original_hash = network_hash(net)
     _apply_scaling(net)
     elements = list_elements(net)
     limits = resolve_limits(net, elements, mapping)
     limits.write_to(net)
     return Grid(
-        name=name,
-        hash=network_hash,
-        caveats=caveats,
+        name=settings.network.name if settings.network else greece.NAME,
+        hash=original_hash,
+        caveats=() if settings.network else (greece.CAVEAT,),
         net=net,
         elements=elements,
         limits=limits,

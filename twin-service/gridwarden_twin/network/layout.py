@@ -17,6 +17,7 @@ def network_map(grid: Grid) -> NetworkMap:
     given = {index: _coordinates(geo) for index, geo in grid.net.bus["geo"].items()}
     geographic = all(given.values())
     places = given if geographic else _automatic(grid)
+    number = {bus.index: bus.number for bus in grid.buses}
     return NetworkMap(
         network_name=grid.name,
         network_hash=grid.hash,
@@ -27,7 +28,11 @@ def network_map(grid: Grid) -> NetworkMap:
             for x, y in [places[bus.index]]
         ),
         branches=tuple(
-            MapBranch(**branch.ref.model_dump(), buses=branch.buses, in_service=branch.in_service)
+            MapBranch(
+                **branch.ref.model_dump(),
+                buses=tuple(number[bus] for bus in branch.buses),
+                in_service=branch.in_service,
+            )
             for branch in grid.branches
         ),
     )

@@ -54,7 +54,7 @@ def resolve_limits(net: pandapowerNet, elements: Elements, mapping: NetworkMappi
     def limit(group: Sequence[Element], stored: str, key: str, default: float | Floats) -> Floats:
         by_level = {level: getattr(limits, key) for level, limits in mapping.limits.items()}
         override = np.array([by_level.get(element.voltage_kv) for element in group], dtype=float)
-        values = column(net, group, stored).to_numpy()
+        values = column(net, group, stored)
         # pandapower fills in 0 and 2 pu for the buses that were given no limit.
         given = (values > 0) & (values < (2 if stored.endswith("_pu") else np.inf))
         return np.where(np.isnan(override), np.where(given, values, default), override)

@@ -56,7 +56,7 @@ class _Pool:
             )
         if not found.any():
             raise mapping_error(f"{key!r} in {entry} matches no {self.noun}")
-        return found & self.live
+        return np.asarray(found & self.live)
 
     def _split(self, entry: str, members: Flags, share_is_given: bool) -> Floats:
         weights = self.weights[members]
@@ -69,9 +69,10 @@ class _Pool:
 
 
 def generator_ratings_mw(net: pandapowerNet, generators: tuple[Element, ...]) -> Floats:
-    ratings = column(net, generators, "max_p_mw").fillna(column(net, generators, "sn_mva"))
+    ratings = column(net, generators, "max_p_mw")
+    ratings = np.where(np.isnan(ratings), column(net, generators, "sn_mva"), ratings)
     # pandapower's optimiser and converters write 1e9 for no limit.
-    return ratings.where(ratings.between(0, 1e6)).to_numpy()
+    return np.where((ratings >= 0) & (ratings < 1e6), ratings, np.nan)
 
 
 def tie(net: pandapowerNet, elements: Elements, mapping: NetworkMapping) -> Allocation:
@@ -128,7 +129,7 @@ def _pools(
 
     loads, generators = pool(elements["load"], "load"), pool(elements["generator"], "generator")
     load_mw = net.load["p_mw"].to_numpy(float)
-    output_mw = column(net, generators.elements, "p_mw").fillna(0).to_numpy(copy=True)
+    output_mw = np.nan_to_num(column(net, generators.elements, "p_mw"))
     # A slack has no stored output of its own: it supplies what the others leave.
     slack = _is_slack(net, generators) & generators.live
     left_mw = load_mw[loads.live].sum() - output_mw[generators.live & ~slack].sum()
@@ -136,10 +137,11 @@ def _pools(
     if mapping.allocation != "equal":
         loads.weights[:] = load_mw
         generators.weights[:] = ratings_mw if mapping.allocation == "rating" else output_mw
+        # A slack of unknown size is left with the losses alone.
+        generators.weights[slack] = np.nan_to_num(generators.weights[slack])
     return loads, generators, output_mw
 
 
 def _is_slack(net: pandapowerNet, generators: _Pool) -> Flags:
-    return column(net, generators.elements, "slack").eq(1).to_numpy() | np.array(
-        [element.table == "ext_grid" for element in generators.elements]
-    )
+    external = [element.table == "ext_grid" for element in generators.elements]
+    return np.asarray((column(net, generators.elements, "slack") == 1) | external)

@@ -16,7 +16,6 @@ from gridwarden_twin.network.elements import TABLES, Element, Kind, column
 from gridwarden_twin.network.grid import Grid
 from gridwarden_twin.network.ties import generator_ratings_mw
 from gridwarden_twin.solver.arrays import Floats
-from gridwarden_twin.solver.branches import unrated
 
 MAX_SHOWN = 20
 
@@ -67,33 +66,32 @@ def _describe(grid: Grid, args: GetTopology, sample_data: bool) -> Outcome:
 
 
 def _named(grid: Grid, kinds: Sequence[Kind], name: str) -> dict[Kind, tuple[Element, ...]]:
-    """By number, else by a whole name or station, else by the words of a name."""
-    # In a summary, a bare number is a bus.
-    noun = kinds[0]
+    """By a number or a whole name or station, else by some of the words of those."""
     wanted = _words(name)
-    if number := re.fullmatch(rf"(?:{noun} ?)?([0-9]{{1,10}})", " ".join(wanted)):
-        found = tuple(each for each in grid.elements[noun] if each.number == int(number[1]))
-        if not found:
-            raise NotFoundError(
-                f"The network has no {noun} of that number.", code="unknown_element"
-            )
-        if len(kinds) == 1:
-            return {noun: found}
-        wanted = _words(found[0].name)
+    # In a summary, a bare number is a bus's.
+    number = re.fullmatch(rf"(?:{kinds[0]} ?)?([0-9]{{1,10}})", " ".join(wanted))
+    numbered = [e for e in grid.elements[kinds[0]] if number and e.number == int(number[1])]
+    at_bus = {each.index for each in numbered if each.kind == "bus"}
 
     def whole(element: Element) -> bool:
-        return "".join(wanted) in ("".join(_words(n)) for n in (element.name, *element.stations))
+        names = (element.name, *element.stations)
+        return (
+            element in numbered
+            or not at_bus.isdisjoint(element.buses)
+            or "".join(wanted) in ("".join(_words(each)) for each in names)
+        )
 
     def partly(element: Element) -> bool:
-        return set(wanted) <= set(_words(" ".join((element.name, *element.stations))))
+        words = _words(" ".join((element.name, *element.stations)))
+        return not number and set(wanted) <= set(words)
 
-    # A station that has no element of this kind is an answer, not an unknown name.
     for matches in (whole, partly) if wanted else ():
         matching = {kind: tuple(filter(matches, grid.elements[kind])) for kind in kinds}
+        # A station that has no element of this kind is an answer, not an unknown name.
         if any(matching.values()) or any(map(matches, grid.buses)):
             return matching
     raise NotFoundError(
-        "The network has no element or station of that name.", code="unknown_element"
+        "The network has no such element or station, by name or by number.", code="unknown_element"
     )
 
 
@@ -128,12 +126,14 @@ def _properties(grid: Grid, kind: Kind) -> dict[str, Floats]:
     voltage_kv = np.array([element.voltage_kv for element in elements])
 
     def stored(name: str) -> Floats:
-        return column(net, elements, name).to_numpy()
+        return column(net, elements, name)
 
     def branch(rows: slice, rating_mva: Floats) -> dict[str, Floats]:
         derating = np.nan_to_num(stored("parallel") * stored("df"), nan=1)
         return {
-            "rating_mva": np.where(unrated(net)[rows], np.nan, (rating_mva * derating).round()),
+            "rating_mva": np.where(
+                grid.solver.unrated[rows], np.nan, (rating_mva * derating).round()
+            ),
             "permanent_limit_percent": limits.permanent_percent[rows],
             "temporary_limit_percent": limits.temporary_percent[rows],
         }

@@ -28,6 +28,8 @@ _IMPLAUSIBLE = Remark(
 _FLAGS = {
     "unreported_series": "The source does not report every fuel. What it leaves out is not "
     "dispatched, and is part of the remainder.",
+    "doubtful_series": "A measurement looks implausible beside the samples around it. It was used "
+    "as it is, so check it before you rely on this result.",
     "partial_series": "A generation series holds only some of its parts.",
     "above_capacity": "Measured output exceeds the capacity of the modelled plants, which carry "
     "all of it regardless.",
@@ -48,7 +50,7 @@ class MeasuredPoint:
 async def measured_point(resources: Resources, time: datetime) -> MeasuredPoint | Summary:
     """Gives an `unavailable` summary where the measurements do not allow a power flow."""
     store, allocation = MeasurementStore(resources.database), resources.grid.allocation
-    readings = await read_at(store, allocation, time)
+    readings = await read_at(resources, time)
     sample_data, now = await store.holds_sample_data(), resources.clock()
     if readings.missing:
         measures = [_naming("missing_series", "Missing series", readings.missing, time)]
@@ -138,6 +140,7 @@ def _doubts(allocation: Allocation, readings: Readings, point: OperatingPoint) -
     ]
     named = (
         ("unreported_series", "Unreported and left out", readings.unreported),
+        ("doubtful_series", "Series with a doubtful value", readings.doubtful),
         ("partial_series", "Series with only some of their parts", readings.partial),
         ("above_capacity", "Output above the modelled capacity", above),
     )

@@ -1,14 +1,16 @@
 """Reads the series that an operating point needs, and tells missing from unreported."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 import numpy as np
 
+from gridwarden_twin.handlers import Resources
 from gridwarden_twin.measurements import MeasurementStore, listings
 from gridwarden_twin.measurements.samples import Integers, Mask, Values, instant, seconds
 from gridwarden_twin.measurements.store import Window
+from gridwarden_twin.measurements.summaries.plausibility import CONTEXT_S, implausible
 from gridwarden_twin.operating_points.allocation import GENERATION, LOAD, Allocation
 
 # A fuel without plants is expected for this long after its last sample.
@@ -28,22 +30,27 @@ class Readings:
     missing: tuple[str, ...]
     # Fuels with plants in the network, for which the source says that it has no figures.
     unreported: tuple[str, ...]
+    # Values that stand out from their neighbours.
+    doubtful: tuple[str, ...]
     partial: tuple[str, ...]
     sources: tuple[str, ...]
 
 
-async def read_at(store: MeasurementStore, allocation: Allocation, time: datetime) -> Readings:
+async def read_at(resources: Resources, time: datetime) -> Readings:
     """Each series gives the sample that holds the instant, whatever its length."""
-    windows = await _windows(store, allocation, time, time + _SECOND)
+    store, allocation = MeasurementStore(resources.database), resources.grid.allocation
+    # A sample is judged among its neighbours on both sides.
+    windows = await _windows(store, allocation, time, time + timedelta(seconds=CONTEXT_S))
     instants_s = np.array([seconds(time)])
     missing = _missing(windows, allocation, instants_s)
-    held = {
-        name: window.samples[rows]
+    rows = {
+        name: window.samples.covering(instants_s)
         for name, window in windows.items()
         if np.isfinite(_values(window, instants_s)[0])
-        for rows in [window.samples.covering(instants_s)]
     }
-    # The windows above reach back a day, and so name more sources than these samples have.
+    held = {name: windows[name].samples[row] for name, row in rows.items()}
+    zone = resources.settings.bidding_zone
+    # The windows above reach further, and so name more sources than these samples have.
     used = await store.windows(list(held), time, time + _SECOND)
     return Readings(
         time=time,
@@ -55,6 +62,11 @@ async def read_at(store: MeasurementStore, allocation: Allocation, time: datetim
         missing=tuple(name for name, absent in missing.items() if absent[0]),
         unreported=tuple(
             name for name in allocation.series if name not in held and not missing[name][0]
+        ),
+        doubtful=tuple(
+            name
+            for name, row in rows.items()
+            if implausible(name, windows[name].samples, zone)[row[0]]
         ),
         partial=tuple(name for name, window in used.items() if window.partial),
         sources=tuple(dict.fromkeys(name for each in used.values() for name in each.sources)),
@@ -79,7 +91,7 @@ async def latest_complete(
     return None
 
 
-def _fuels(names: Mapping[str, object] | tuple[str, ...]) -> list[str]:
+def _fuels(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.startswith(GENERATION)]
 
 

@@ -1,0 +1,49 @@
+"""gridwarden network export."""
+
+import asyncio
+from pathlib import Path
+
+import click
+
+from gridwarden_cli import options
+
+
+@click.command("export")
+@options.data_dir
+@click.option(
+    "--at",
+    metavar="TIME",
+    help="YYYY-MM-DD HH:MM, in the control room's zone unless it has an offset. Without it, the "
+    "network keeps the operating point that it was given with.",
+)
+@click.option("--out", required=True, type=click.Path(dir_okay=False, path_type=Path))
+def command(data_dir: Path, at: str | None, out: Path) -> None:
+    """Write the network in use as pandapower JSON, on which a plain runpp gives the twin's result.
+
+    An n1 column marks the lines and transformers that N-1 takes out.
+    """
+    import pandapower as pp
+    from pydantic import ValidationError
+
+    from gridwarden_contracts.tools.grid import SimulateSnapshot
+    from gridwarden_runtime.settings import load
+    from gridwarden_twin.handlers import open_resources
+    from gridwarden_twin.network.export import export_case
+    from gridwarden_twin.settings import TwinSettings
+
+    settings, time = load(TwinSettings, data_dir=data_dir), None
+    if at is not None:
+        try:
+            context = {"zone": settings.timezone}
+            time = SimulateSnapshot.model_validate({"datetime": at}, context=context).datetime
+        except ValidationError as error:
+            raise click.BadParameter(error.errors()[0]["msg"], param_hint="--at") from None
+
+    async def export() -> tuple[str, list[str]]:
+        async with open_resources(settings) as resources:
+            net, doubts = await export_case(resources, time)
+            return pp.to_json(net), [f"Wrote {'; '.join(resources.grid.sources)}.", *doubts]
+
+    text, notes = asyncio.run(export())
+    out.write_text(text, encoding="utf-8")
+    click.echo("\n".join(notes))
