@@ -1,0 +1,1 @@
+"""The public API and the planners. It keeps no state and writes no reply."""

@@ -40,6 +40,10 @@ class Page(Frozen):
     after: Cursor | None = Field(default=None, description="The `next` of the page before.")
 
 
+class NotificationQuery(Page):
+    after: int | None = Field(default=None, ge=0, lt=2**31)
+
+
 class HistoryQuery(Page):
     session_id: Identifier
 
@@ -79,6 +83,7 @@ class ApprovalList(Paged):
 
 class ToolDescription(Frozen):
     name: str
+    title: str
     description: str
     args_schema: JsonObject
     side_effect: bool

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 import httpx
+from fastapi import Response
 from pydantic import BaseModel, SecretStr, ValidationError
 
 from gridwarden_contracts.problems import Problem
@@ -78,6 +79,20 @@ class ServiceClient:
         bearer: str | None = None,
     ) -> M:
         return self._parse(reply, await self.send(method, path, body, params=params, bearer=bearer))
+
+    async def relay(
+        self,
+        method: str,
+        path: str,
+        body: BaseModel | None = None,
+        *,
+        query: BaseModel | None = None,
+        bearer: str | None = None,
+    ) -> Response:
+        """The other service's reply, byte for byte, as this one's."""
+        params = query.model_dump(mode="json") if query else None
+        response = await self.send(method, path, body, params=params, bearer=bearer)
+        return Response(response.content, media_type=response.headers.get("content-type"))
 
     async def ready(self) -> None:
         await self.send("GET", "/ready")

@@ -28,10 +28,10 @@ class _JsonFormatter(logging.Formatter):
         return json.dumps(line)
 
 
-def configure(service: str, level: str) -> None:
+def configure(service: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonFormatter(service))
-    logging.basicConfig(level=level, handlers=[handler], force=True)
+    logging.basicConfig(handlers=[handler], force=True)
     # httpx logs each URL, and a feed's URL can hold a secret.
     for chatty in ("httpx", "httpcore", "alembic", "aiosqlite", "pandapower"):
         logging.getLogger(chatty).setLevel(logging.WARNING)

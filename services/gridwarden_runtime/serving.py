@@ -1,7 +1,11 @@
 """Runs one service under uvicorn: `python -m gridwarden_SERVICE`."""
 
 import argparse
+import logging
+import os
+import signal
 import sys
+import threading
 from collections.abc import Callable
 
 import uvicorn
@@ -20,13 +24,20 @@ def serve(name: str, settings_kind: type[S], create_app: Callable[[S], FastAPI])
     parser = argparse.ArgumentParser(description=f"The Gridwarden {name} service.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
+    parser.add_argument(
+        "--supervised", action="store_true", help="stop when standard input is closed"
+    )
     options = parser.parse_args()
+    if options.supervised:
+        threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+    logs.configure(name)
     try:
         settings = load(settings_kind)
-        logs.configure(name, settings.log_level)
+        logging.getLogger().setLevel(settings.log_level)
         app = create_app(settings)
     except GridwardenError as error:
-        sys.exit(f"{name}: {error.detail}")
+        logging.getLogger(__name__).critical(error.detail)
+        sys.exit(1)
     uvicorn.run(
         app,
         host=options.host,
@@ -37,3 +48,9 @@ def serve(name: str, settings_kind: type[S], create_app: Callable[[S], FastAPI])
         timeout_keep_alive=KEEP_ALIVE_S,
         timeout_graceful_shutdown=DRAIN_S,
     )
+
+
+def _stop_with_supervisor() -> None:
+    """The pipe closes however the supervisor ends, a SIGKILL included."""
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -4,8 +4,8 @@ import hmac
 import logging
 import re
 import uuid
-from collections.abc import Awaitable, Callable
-from contextlib import AbstractAsyncContextManager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
 from typing import Any
@@ -43,10 +43,20 @@ def create_service(
     With a `credential`, every path but the probes refuses callers that do not present it.
     `max_body_bytes` may depend on the path.
     """
+
+    @asynccontextmanager
+    async def explained(app: FastAPI) -> AsyncIterator[None]:
+        try:
+            async with lifespan(app):
+                yield
+        except GridwardenError as error:
+            logger.critical(error.detail)
+            raise
+
     app = FastAPI(
         title=f"Gridwarden {name}",
         version=version("gridwarden"),
-        lifespan=lifespan,
+        lifespan=explained,
         docs_url=None,
         redoc_url=None,
         redirect_slashes=False,
@@ -65,6 +75,11 @@ def create_service(
         return {"status": "ready"}
 
     return app
+
+
+def body_limit(path: str) -> int:
+    """For the public routes. Only a push of measurements is large."""
+    return 16 * 2**20 if path.rstrip("/").endswith("/measurements") else 128 * 2**10
 
 
 def problem(status: int, code: str, detail: str, headers: Any = None) -> Response:

@@ -21,7 +21,7 @@ class Verdict:
     """
 
     text: str
-    # Facts for the Results block, besides those marked and those asked for. Absent ones are skipped.
+    # For the Results block, besides those marked and those asked for. Absent ones are skipped.
     mandatory: Sequence[str] = ()
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
+from functools import cached_property
 from typing import Annotated, Any
 
 from pydantic import BaseModel, PlainSerializer, PlainValidator, ValidationInfo, WithJsonSchema
@@ -28,6 +29,15 @@ class Tool:
     result: type[BaseModel]
     # What an approved call stores. Empty for a tool without side effects.
     stores: str = ""
+
+    @property
+    def title(self) -> str:
+        """The description's first words, up to its colon."""
+        return self.description.partition(":")[0].rstrip(".")
+
+    @cached_property
+    def schema(self) -> JsonObject:
+        return self.arguments.model_json_schema()
 
     @property
     def side_effect(self) -> bool:

@@ -1,0 +1,34 @@
+"""The gateway's client of governance, which is the only service that it calls."""
+
+import httpx
+
+from gridwarden_contracts.replies import Reply
+from gridwarden_contracts.runs import (
+    Briefing,
+    Ending,
+    Observation,
+    Opened,
+    OpenRun,
+    Stepped,
+    Submission,
+)
+from gridwarden_gateway.settings import GatewaySettings
+from gridwarden_runtime.client import ServiceClient
+
+
+class GovernanceClient(ServiceClient):
+    def __init__(
+        self, settings: GatewaySettings, transport: httpx.AsyncBaseTransport | None
+    ) -> None:
+        url, credential = settings.governance_url, settings.governance_credential
+        super().__init__("governance", url, credential, settings.governance_timeout_s, transport)
+
+    async def open_run(self, bearer: str, opening: OpenRun) -> Briefing | Reply:
+        return (await self.fetch(Opened, "POST", "/runs", opening, bearer=bearer)).next
+
+    async def submit(self, bearer: str, run_id: str, output: Submission) -> Observation | Reply:
+        path = f"/runs/{run_id}/outputs"
+        return (await self.fetch(Stepped, "POST", path, output, bearer=bearer)).next
+
+    async def end_run(self, bearer: str, run_id: str, ending: Ending) -> Reply:
+        return await self.fetch(Reply, "POST", f"/runs/{run_id}/end", ending, bearer=bearer)

@@ -1,0 +1,85 @@
+"""What a model is told. The system prompt is constant, so that a server can cache it."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from gridwarden_contracts.runs import Briefing, Observation
+from gridwarden_contracts.tools import WHITELIST
+from gridwarden_gateway.model_servers import Message, ModelError
+from gridwarden_gateway.planners import Exchange
+
+FACTS_SHOWN = 24
+OUTPUT_CHARS_SHOWN = 500
+# Digits and Greek cost about a token for every two bytes. English costs half as much.
+BYTES_PER_TOKEN = 2
+
+_SYSTEM = """\
+You pick analysis tools for an operator of a power grid. Reply with one JSON object, either
+{{"type":"tool_call","tool":NAME,"args":{{...}}}} or {{"type":"final","answer":TEXT}}.
+
+Tools:
+{tools}
+
+Series: {series}.
+
+Times are local, as "YYYY-MM-DD HH:MM". A window's end is exclusive. Operators write the day first.
+Call only what the operator asked for. If the request is unclear, or no tool fits, reply final.
+Results come back as facts F1, F2... In a final answer, write one short sentence that refers to a \
+fact as {{F1}}. Never write a number, a date or a number word yourself."""
+
+
+@lru_cache(maxsize=16)
+def system_prompt(tools: tuple[str, ...], series: tuple[str, ...]) -> str:
+    return _SYSTEM.format(tools="\n".join(map(_signature, tools)), series=", ".join(series))
+
+
+def messages(briefing: Briefing, exchanges: Sequence[Exchange], tokens: int) -> list[Message]:
+    """Fits the prompt to `tokens`: Ollama would cut a longer one and say nothing."""
+    for turns, facts in ((len(briefing.history), FACTS_SHOWN), (0, FACTS_SHOWN), (0, 6)):
+        prompt = [
+            Message(role="system", content=system_prompt(briefing.tools, briefing.series)),
+            Message(role="user", content=_request(briefing, turns)),
+        ]
+        for raw, observation in exchanges:
+            prompt.append(Message(role="assistant", content=raw[:OUTPUT_CHARS_SHOWN]))
+            prompt.append(Message(role="user", content=_observed(observation, facts)))
+        if sum(len(message["content"].encode()) for message in prompt) <= tokens * BYTES_PER_TOKEN:
+            return prompt
+    raise ModelError("the prompt does not fit the model's context")
+
+
+def _signature(name: str) -> str:
+    schema: dict[str, Any] = WHITELIST[name].schema
+    arguments = [
+        argument
+        + ("" if argument in schema.get("required", ()) else "?")
+        + (f": {'|'.join(shape['enum'])}" if "enum" in shape else "")
+        for argument, shape in schema["properties"].items()
+    ]
+    return f"- {name}({', '.join(arguments)}): {WHITELIST[name].description}"
+
+
+def _request(briefing: Briefing, turns: int) -> str:
+    earlier = [
+        f"Earlier: {json.dumps(turn.message, ensure_ascii=False)} gave {turn.summary}"
+        for turn in briefing.history[:turns]
+    ]
+    return "\n".join(
+        [f"Now: {briefing.now:%A %Y-%m-%d %H:%M}", *earlier, f"Request: {briefing.message}"]
+    )
+
+
+def _observed(observation: Observation, facts: int) -> str:
+    results = [(id_, text) for id_, text in observation.facts.items() if id_.startswith("F")]
+    arguments = [(id_, text) for id_, text in observation.facts.items() if id_.startswith("P")]
+    lines = [f"{observation.status.capitalize()}. {observation.note or ''}".strip()]
+    lines += [f"{id_} {text}" for id_, text in (*results[:facts], *arguments)]
+    if observation.final_only:
+        lines.append("No calls are left. Reply final.")
+    return "\n".join(lines)
+
+
+VERSION = hashlib.sha256(system_prompt(tuple(WHITELIST), ()).encode()).hexdigest()[:16]

@@ -1,0 +1,29 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from gridwarden_contracts.api import ApprovalList, Decision, Page
+from gridwarden_contracts.replies import Reply
+from gridwarden_gateway.routes import Governance
+from gridwarden_runtime.identity import Bearer
+
+router = APIRouter(tags=["approvals"])
+
+
+@router.get("/approvals/", response_model=ApprovalList)
+async def list_approvals(
+    governance: Governance, bearer: Bearer, page: Annotated[Page, Query()]
+) -> Response:
+    """The proposals that the caller may decide, each with a usable token."""
+    return await governance.relay("GET", "/approvals", query=page, bearer=bearer)
+
+
+@router.post("/approve/", response_model=Reply)
+async def approve(governance: Governance, bearer: Bearer, body: Decision) -> Response:
+    """Run the proposed call, once."""
+    return await governance.relay("POST", "/approve", body, bearer=bearer)
+
+
+@router.post("/reject/", response_model=Reply)
+async def reject(governance: Governance, bearer: Bearer, body: Decision) -> Response:
+    return await governance.relay("POST", "/reject", body, bearer=bearer)

@@ -1,0 +1,35 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from gridwarden_contracts.trail import Checkpoint, EventList, EventQuery, ExportQuery
+from gridwarden_gateway.routes import Governance
+from gridwarden_runtime.identity import Bearer
+
+router = APIRouter(tags=["audit"], prefix="/audit")
+
+
+@router.get("/", response_model=EventList)
+async def list_events(
+    governance: Governance, bearer: Bearer, query: Annotated[EventQuery, Query()]
+) -> Response:
+    """The trail of one of the caller's sessions. An auditor may search all of it."""
+    return await governance.relay("GET", "/audit/events", query=query, bearer=bearer)
+
+
+@router.get("/checkpoint/", response_model=Checkpoint)
+async def get_checkpoint(governance: Governance, bearer: Bearer) -> Response:
+    """A signed statement of the trail's present head, for an auditor."""
+    return await governance.relay("GET", "/audit/checkpoint", bearer=bearer)
+
+
+@router.get(
+    "/export/",
+    response_class=Response,
+    responses={200: {"content": {"application/jsonl": {"schema": {"type": "string"}}}}},
+)
+async def export_events(
+    governance: Governance, bearer: Bearer, query: Annotated[ExportQuery, Query()]
+) -> Response:
+    """Events exactly as they were hashed, one on each line, for an auditor."""
+    return await governance.relay("GET", "/audit/export", query=query, bearer=bearer)

@@ -1,0 +1,34 @@
+from typing import Literal
+
+from pydantic import Field, HttpUrl, SecretStr
+
+from gridwarden_contracts.runs import PlannerMode
+from gridwarden_runtime.settings import Credential, Settings
+
+
+class ModelSettings(Settings):
+    planner: PlannerMode | None = None
+    model: str = "mistral-nemo"
+    model_url: HttpUrl = HttpUrl("http://127.0.0.1:11434")
+    model_api: Literal["ollama", "openai"] = "ollama"
+    model_key: SecretStr | None = None
+    model_temperature: float = Field(default=0, ge=0, le=2)
+    # "off" is for models that answer nothing when they are given a schema.
+    model_schema: Literal["narrowed", "plain", "off"] = "narrowed"
+    model_context_tokens: int = Field(default=8192, ge=4096)
+    model_output_tokens: int = Field(default=256, ge=64)
+    model_timeout_s: float = Field(default=120, gt=0)
+    model_concurrency: int = Field(default=4, ge=1)
+    model_queue: int = Field(default=16, ge=0)
+
+    @property
+    def mode(self) -> PlannerMode:
+        is_named = not self.model_fields_set.isdisjoint({"model", "model_url"})
+        return self.planner or ("auto" if is_named else "rules")
+
+
+class GatewaySettings(ModelSettings):
+    governance_url: str
+    governance_credential: Credential
+    # Longer than governance waits for the twin and the trail, so that its diagnostic gets here.
+    governance_timeout_s: float = Field(default=180, gt=0)

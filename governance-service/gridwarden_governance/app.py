@@ -1,0 +1,81 @@
+"""The governance service. Only the gateway holds its credential."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+
+import httpx
+from fastapi import FastAPI
+
+from gridwarden_governance import tables
+from gridwarden_governance.audit import AuditClient
+from gridwarden_governance.checks import CHECKS
+from gridwarden_governance.checks.attempt import Check
+from gridwarden_governance.ephemeral.in_memory import InMemory
+from gridwarden_governance.ephemeral.in_redis import InRedis
+from gridwarden_governance.policy import read_policy
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.routes import approvals, runs, sessions, trail, twin
+from gridwarden_governance.runs.service import Runs
+from gridwarden_governance.sessions.store import Sessions
+from gridwarden_governance.settings import GovernanceSettings
+from gridwarden_governance.sweeper import sweep_until
+from gridwarden_governance.twin import TwinClient
+from gridwarden_runtime.clock import Clock, system_clock
+from gridwarden_runtime.database import Database
+from gridwarden_runtime.identity import LocalIdentity
+from gridwarden_runtime.web import body_limit, create_service
+
+
+def create_app(
+    settings: GovernanceSettings,
+    clock: Clock = system_clock,
+    *,
+    checks: Sequence[Check] = CHECKS,
+    twin_transport: httpx.AsyncBaseTransport | None = None,
+    audit_transport: httpx.AsyncBaseTransport | None = None,
+) -> FastAPI:
+    """Only the evaluation passes other `checks`. No setting reaches them."""
+    database = Database(settings.url_for("governance"))
+    redis_url = settings.redis_url
+    resources = Resources(
+        settings=settings,
+        clock=clock,
+        policy=read_policy(settings.policy_file),
+        identity=LocalIdentity(settings.data_dir),
+        database=database,
+        sessions=Sessions(database),
+        ephemeral=InRedis(redis_url.get_secret_value()) if redis_url else InMemory(),
+        twin=TwinClient(settings, twin_transport),
+        audit=AuditClient(settings, audit_transport),
+    )
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        await tables.migrate(database)
+        stopping = asyncio.Event()
+        sweeper = asyncio.create_task(sweep_until(stopping, resources))
+        yield
+        stopping.set()
+        await sweeper
+        for resource in (resources.twin, resources.audit, resources.ephemeral, database):
+            await resource.close()
+
+    async def ready() -> None:
+        # Not the twin: without it, governance still gives diagnostics and serves the trail.
+        await database.ping()
+        await resources.ephemeral.ping()
+        await resources.audit.ready()
+
+    app = create_service(
+        "governance",
+        lifespan=lifespan,
+        ready=ready,
+        credential=settings.governance_credential,
+        max_body_bytes=body_limit,
+    )
+    app.state.resources = resources
+    app.state.runs = Runs(resources, checks)
+    for module in (runs, approvals, sessions, trail, twin):
+        app.include_router(module.router)
+    return app

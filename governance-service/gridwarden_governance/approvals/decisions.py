@@ -1,0 +1,123 @@
+"""An operator's approval or rejection. No planner is consulted between approval and execution.
+
+Three things each stop a second use: the token's atomic claim, the proposal's conditional move,
+and the unique key of `approval_consumed` on the trail.
+"""
+
+from typing import Literal, NoReturn
+
+from gridwarden_contracts import events
+from gridwarden_contracts.api import Decision
+from gridwarden_contracts.replies import Call, Reply
+from gridwarden_governance.approvals import tokens
+from gridwarden_governance.approvals.endings import record_end
+from gridwarden_governance.approvals.proposals import Proposal, Proposals
+from gridwarden_governance.approvals.proposing import current_basis
+from gridwarden_governance.replies import notices
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs.ledger import Ledger
+from gridwarden_governance.runs.state import CallRecord, Notice, Run
+from gridwarden_runtime.errors import ConflictError, ForbiddenError, GridwardenError
+from gridwarden_runtime.identity import User
+
+_REFUSALS: dict[str, tuple[type[GridwardenError], str]] = {
+    "token_invalid": (ForbiddenError, "That is no approval token of yours for this session."),
+    "token_used": (ConflictError, "That proposal has been decided already."),
+    "token_expired": (ConflictError, "That proposal has expired. Ask again for a new one."),
+    "proposal_stale": (
+        ConflictError,
+        "The network, the data or the policy changed after the proposal. Ask again for a new one.",
+    ),
+}
+_CODES = {"draft": "token_invalid", "expired": "token_expired", "stale": "proposal_stale"}
+
+
+class Decisions:
+    def __init__(self, resources: Resources) -> None:
+        self._with = resources
+        self._ledger = Ledger(resources)
+        self._proposals = Proposals(resources.database)
+
+    async def approve(self, user: User, decision: Decision) -> Reply:
+        proposal, run = await self._claim(user, decision, "approved")
+        basis = await current_basis(self._with, run, proposal.tool, proposal.args)
+        if basis not in (None, proposal.basis):
+            await self._end(proposal, "stale")
+            await self._refuse("proposal_stale", user, proposal)
+        known = await self._with.twin.known()
+        self._ledger.note_start(run, known, {})
+        run.note(events.ApprovalConsumed, **proposal.names(), key=f"use of {proposal.proposal_id}")
+        try:
+            await self._ledger.record(run)
+        except ConflictError:
+            await self._refuse("token_used", user, proposal)
+
+        call = Call(**proposal.names(), status="executed")
+        if basis is None:
+            await self._end(proposal, "failed")
+            run.records.append(CallRecord(call=call.model_copy(update={"status": "failed"})))
+            return await self._ledger.deliver(run, known, notices.TWIN_UNAVAILABLE)
+        failure = await self._ledger.execute(
+            run, call, known, checks=("approved",), proposal_id=proposal.proposal_id
+        )
+        reply = await self._ledger.deliver(run, known, failure)
+        # After a failure the twin may still have stored the effect. The sweeper asks it later.
+        if not failure:
+            await self._proposals.move(proposal, "executed", end_recorded=True)
+        return reply
+
+    async def reject(self, user: User, decision: Decision) -> Reply:
+        proposal, run = await self._claim(user, decision, "rejected")
+        await record_end(self._with, proposal)
+        known = await self._with.twin.known()
+        self._ledger.note_start(run, known, {})
+        text = f"Rejected, so nothing ran and nothing was stored: {proposal.description}."
+        notice = Notice(type="refusal", code="proposal_rejected", text=text)
+        return await self._ledger.deliver(run, known, notice)
+
+    async def _claim(
+        self, user: User, decision: Decision, status: Literal["approved", "rejected"]
+    ) -> tuple[Proposal, Run]:
+        proposal_id = tokens.proposal_of(decision.token)
+        proposal = await self._proposals.get(proposal_id) if proposal_id else None
+        if not proposal:
+            await self._refuse("token_invalid", user, None, decision.session_id)
+        if proposal.session_id != decision.session_id or not self._with.policy.may_decide(
+            user, proposal.tool, proposal.proposed_by
+        ):
+            await self._refuse("token_invalid", user, proposal)
+        now = self._with.clock()
+        if proposal.status == "pending" and now >= proposal.expires_at:
+            await self._end(proposal, "expired")
+            await self._refuse("token_expired", user, proposal)
+        if proposal.status != "pending":
+            await self._refuse(_CODES.get(proposal.status, "token_used"), user, proposal)
+        if not await tokens.claim(self._with.ephemeral, decision.token, proposal, user.name):
+            await self._refuse("token_invalid", user, proposal)
+        run = self._ledger.new_run(proposal.session_id, user.name, proposal.planner)
+        decided = await self._proposals.move(
+            proposal, status, decided_by=user.name, decided_at=now, decided_in=run.run_id
+        )
+        if not decided:
+            await self._refuse("token_used", user, proposal)
+        return decided, run
+
+    async def _end(self, proposal: Proposal, status: Literal["expired", "stale", "failed"]) -> None:
+        if ended := await self._proposals.move(proposal, status):
+            await record_end(self._with, ended)
+
+    async def _refuse(
+        self, code: str, user: User, proposal: Proposal | None, session_id: str | None = None
+    ) -> NoReturn:
+        if proposal:
+            about = {
+                **proposal.names(),
+                "session_id": proposal.session_id,
+                "run_id": proposal.run_id,
+            }
+        else:
+            is_own = session_id and await self._with.sessions.owner(session_id) == user.name
+            about = {"session_id": session_id if is_own else None}
+        await self._with.audit.append(events.ApprovalRefused(**about, user=user.name, code=code))
+        kind, text = _REFUSALS[code]
+        raise kind(text, code=code)

@@ -1,0 +1,89 @@
+"""Holds a call for a human, and lists what a human may decide."""
+
+from datetime import timedelta
+
+from gridwarden_contracts import events, times
+from gridwarden_contracts.api import ApprovalList, Page
+from gridwarden_contracts.base import JsonObject
+from gridwarden_contracts.replies import Call, Reply
+from gridwarden_contracts.twin import ToolCall
+from gridwarden_governance.approvals import tokens
+from gridwarden_governance.approvals.proposals import Proposal, Proposals
+from gridwarden_governance.replies import notices
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs.ledger import Ledger
+from gridwarden_governance.runs.state import CallRecord, Notice, Run, new_id
+from gridwarden_governance.twin import Known
+from gridwarden_runtime.errors import RemoteError, UnavailableError
+from gridwarden_runtime.identity import User
+
+
+async def current_basis(
+    resources: Resources, run: Run, tool: str, args: JsonObject
+) -> dict[str, str] | None:
+    """None while the twin cannot say."""
+    try:
+        with run.timing("backend"):
+            call = ToolCall(call_id=new_id(), user=run.user, tool=tool, args=args)
+            basis = await resources.twin.basis(call)
+    except (UnavailableError, RemoteError):
+        return None
+    return {**basis.model_dump(), "policy": resources.policy.version}
+
+
+async def propose(resources: Resources, run: Run, user: User, call: Call, known: Known) -> Reply:
+    ledger, store, settings = Ledger(resources), Proposals(resources.database), resources.settings
+    basis = await current_basis(resources, run, call.tool, call.args)
+    if basis is None:
+        failure = notices.TWIN_UNAVAILABLE
+        named = call.model_dump(include={"call_id", "tool", "args"})
+        run.note(events.CallFailed, **named, duration_ms=None, code=failure.code)
+        failed = call.model_copy(update={"status": "failed", "code": failure.code})
+        run.records.append(CallRecord(call=failed))
+        return await ledger.deliver(run, known, failure)
+
+    expires_at = resources.clock() + timedelta(seconds=settings.approval_ttl_s)
+    proposal = Proposal(
+        proposal_id=new_id(),
+        session_id=run.session_id,
+        run_id=run.run_id,
+        call_id=call.call_id,
+        proposed_by=user.name,
+        planner=run.planner,
+        tool=call.tool,
+        args=call.args,
+        description=ledger.add_call(run, call, known).description,
+        basis=basis,
+        expires_at=times.local(expires_at, settings.timezone),
+    )
+    await store.add(proposal)
+    token = None
+    if resources.policy.may_decide(user, call.tool, user.name):
+        token = await tokens.mint(resources.ephemeral, proposal, user.name, resources.clock())
+
+    run.note(events.ProposalCreated, **proposal.names(), expires_at=expires_at, basis=basis)
+    approval = proposal.as_approval(None)
+    text = (
+        f"Waiting for approval by {'you' if token else 'another operator'}. "
+        f"{proposal.description}. It has not run. If approved, it will store {approval.stores}."
+    )
+    notice = Notice(type="approval_request", code=None, text=text)
+    reply = await ledger.deliver(run, known, notice, approval=approval)
+    await store.move(proposal, "pending")
+    return reply.model_copy(update={"approval": proposal.as_approval(token)})
+
+
+async def offer(resources: Resources, user: User, page: Page) -> ApprovalList:
+    """Each with a new token, so that a proposal survives a reload."""
+    now = resources.clock()
+    decidable = [
+        (number, proposal)
+        for number, proposal in await Proposals(resources.database).pending(now, page.after)
+        if resources.policy.may_decide(user, proposal.tool, proposal.proposed_by)
+    ]
+    approvals = [
+        proposal.as_approval(await tokens.mint(resources.ephemeral, proposal, user.name, now))
+        for _, proposal in decidable[: page.limit]
+    ]
+    more = decidable[page.limit - 1][0] if len(decidable) > page.limit else None
+    return ApprovalList(approvals=tuple(approvals), next=more)

@@ -1,0 +1,64 @@
+"""What the checks look at, and how they stop it.
+
+StopError
+├── BlockedError          the call is refused
+├── RepeatedError         the run has made this call already
+└── ApprovalNeededError   the call becomes a proposal
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime, tzinfo
+from typing import TypeAlias
+
+from gridwarden_contracts.base import JsonObject
+from gridwarden_governance.policy import Policy
+from gridwarden_governance.runs.state import Notice, Run
+from gridwarden_governance.twin import Known
+from gridwarden_runtime.identity import User
+
+
+@dataclass
+class Attempt:
+    """A planner's output that is not a final answer, or a form."""
+
+    run: Run
+    user: User
+    policy: Policy
+    known: Known
+    zone: tzinfo
+    now: datetime
+    # Empty if the output could not be parsed.
+    tool: str
+    # As written, until `schema_is_met` replaces them with their validated form.
+    args: JsonObject
+    assumed: tuple[str, ...] = ()
+    asks: tuple[str, ...] = ()
+
+
+Check: TypeAlias = Callable[[Attempt], None]
+
+
+class StopError(Exception):
+    pass
+
+
+class BlockedError(StopError):
+    def __init__(self, notice: Notice, *, hint: str = "", ends_run: bool = False) -> None:
+        """`notice` never repeats what the planner wrote. `hint` is for the planner alone."""
+        super().__init__(notice.text)
+        self.notice = notice
+        self.hint = hint
+        self.ends_run = ends_run
+
+
+class RepeatedError(StopError):
+    pass
+
+
+class ApprovalNeededError(StopError):
+    pass
+
+
+def refusal(code: str, text: str, hint: str = "") -> BlockedError:
+    return BlockedError(Notice(type="refusal", code=code, text=text), hint=hint)

@@ -1,0 +1,72 @@
+"""Which tools are on offer, to whom, and who must approve them."""
+
+import hashlib
+import json
+import tomllib
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import StrictBool, ValidationError
+
+from gridwarden_contracts.api import Role
+from gridwarden_contracts.base import Closed
+from gridwarden_contracts.tools import WHITELIST
+from gridwarden_runtime.errors import InvalidInputError
+from gridwarden_runtime.identity import User
+
+
+class Rule(Closed):
+    enabled: StrictBool = True
+    roles: tuple[Role, ...] = get_args(Role)
+    approval: Literal["none", "proposer", "second_person"] = "none"
+
+
+class _PolicyFile(Closed):
+    tools: dict[str, Rule]
+
+
+_READ_ONLY = Rule()
+_SIDE_EFFECT = Rule(roles=("operator",), approval="proposer")
+
+
+class Policy:
+    def __init__(self, overrides: dict[str, Rule]) -> None:
+        if unknown := sorted(overrides.keys() - WHITELIST.keys()):
+            raise InvalidInputError(f"The policy names unknown tools: {', '.join(unknown)}.")
+        self.rules: dict[str, Rule] = {}
+        for name, tool in WHITELIST.items():
+            changes = overrides.get(name, Rule()).model_dump(exclude_unset=True)
+            rule = (_SIDE_EFFECT if tool.side_effect else _READ_ONLY).model_copy(update=changes)
+            if tool.side_effect and rule.approval == "none":
+                raise InvalidInputError(f"The policy lets {name} store results without approval.")
+            if rule.enabled:
+                self.rules[name] = rule
+
+    @cached_property
+    def version(self) -> str:
+        rules = {name: rule.model_dump() for name, rule in self.rules.items()}
+        return hashlib.sha256(json.dumps(rules, sort_keys=True).encode()).hexdigest()[:16]
+
+    def allows(self, user: User, tool: str) -> bool:
+        return tool in self.rules and not user.roles.isdisjoint(self.rules[tool].roles)
+
+    def may_decide(self, user: User, tool: str, proposer: str) -> bool:
+        if not self.allows(user, tool):
+            return False
+        if self.rules[tool].approval == "second_person":
+            return user.name != proposer and "operator" in user.roles
+        return user.name == proposer
+
+
+def read_policy(path: Path | None) -> Policy:
+    if path is None:
+        return Policy({})
+    try:
+        return Policy(_PolicyFile.model_validate(tomllib.loads(path.read_text("utf-8-sig"))).tools)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = ".".join(map(str, fault["loc"]))
+        raise InvalidInputError(f"{path}: {where}: {fault['msg']}.") from None
+    except (OSError, ValueError) as error:
+        raise InvalidInputError(f"{path} cannot be read as TOML: {error}") from None

@@ -1,0 +1,1 @@
+"""Thin routes. Each takes its caller as a typed parameter."""

@@ -1,0 +1,26 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from gridwarden_contracts.api import ApprovalList, Decision, Page
+from gridwarden_contracts.replies import Reply
+from gridwarden_governance.approvals.decisions import Decisions
+from gridwarden_governance.approvals.proposing import offer
+from gridwarden_governance.routes.callers import Caller, With
+
+router = APIRouter()
+
+
+@router.get("/approvals")
+async def decidable(resources: With, user: Caller, page: Annotated[Page, Query()]) -> ApprovalList:
+    return await offer(resources, user, page)
+
+
+@router.post("/approve")
+async def approve(resources: With, user: Caller, decision: Decision) -> Reply:
+    return await Decisions(resources).approve(user, decision)
+
+
+@router.post("/reject")
+async def reject(resources: With, user: Caller, decision: Decision) -> Reply:
+    return await Decisions(resources).reject(user, decision)

@@ -1,0 +1,32 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from gridwarden_contracts.trail import EventQuery, ExportQuery
+from gridwarden_governance.routes.callers import Auditor, Caller, With
+from gridwarden_runtime.errors import ForbiddenError
+
+router = APIRouter(prefix="/audit")
+
+
+@router.get("/events")
+async def search(resources: With, user: Caller, query: Annotated[EventQuery, Query()]) -> Response:
+    if "auditor" not in user.roles:
+        if query.session_id is None:
+            raise ForbiddenError(
+                "Name a session_id of your own. Only an auditor reads across them."
+            )
+        await resources.sessions.require_own(user.name, query.session_id)
+    return await resources.audit.relay("GET", "/events", query=query)
+
+
+@router.get("/export")
+async def export(
+    resources: With, _user: Auditor, query: Annotated[ExportQuery, Query()]
+) -> Response:
+    return await resources.audit.relay("GET", "/export", query=query)
+
+
+@router.get("/checkpoint")
+async def checkpoint(resources: With, _user: Auditor) -> Response:
+    return await resources.audit.relay("GET", "/checkpoint")

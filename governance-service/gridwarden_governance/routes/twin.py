@@ -1,0 +1,60 @@
+"""What is no planner's tool, and still passes through governance."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+
+from gridwarden_contracts.api import NotificationQuery
+from gridwarden_contracts.base import Frozen
+from gridwarden_contracts.measurements import MeasurementPush
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.routes.callers import Administrator, Caller, Operator, With
+from gridwarden_governance.sweeper import drain_outbox
+from gridwarden_runtime.errors import ForbiddenError
+from gridwarden_runtime.identity import User
+
+router = APIRouter()
+
+
+class _By(Frozen):
+    user: str
+
+
+@router.get("/network")
+async def network(resources: With, user: Caller) -> Response:
+    _require_tool(resources, user, "get_topology")
+    return await resources.twin.relay("GET", "/network")
+
+
+@router.get("/notifications")
+async def notifications(
+    resources: With, user: Caller, query: Annotated[NotificationQuery, Query()]
+) -> Response:
+    _require_tool(resources, user, "list_notifications")
+    return await resources.twin.relay("GET", "/notifications", query=query)
+
+
+@router.post("/notifications/{number}/acknowledge")
+async def acknowledge(resources: With, user: Operator, number: Annotated[int, Path()]) -> Response:
+    return await _change(resources, user, f"/notifications/{number}/acknowledge", None)
+
+
+@router.post("/measurements")
+async def push(resources: With, user: Administrator, body: MeasurementPush) -> Response:
+    return await _change(resources, user, "/measurements", body)
+
+
+def _require_tool(resources: Resources, user: User, tool: str) -> None:
+    """These routes show what the tool would, so the tool's policy holds for them too."""
+    if not resources.policy.allows(user, tool):
+        raise ForbiddenError(f"The policy does not give your role {tool}.")
+
+
+async def _change(
+    resources: Resources, user: User, path: str, body: MeasurementPush | None
+) -> Response:
+    """The twin writes an outbox row with the change. It is on the trail before this answers."""
+    await resources.audit.ready()
+    response = await resources.twin.relay("POST", path, body, query=_By(user=user.name))
+    await drain_outbox(resources)
+    return response

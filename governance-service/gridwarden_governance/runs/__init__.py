@@ -1,0 +1,1 @@
+"""One request, from the operator's words to the delivered reply."""

@@ -1,0 +1,112 @@
+"""Takes one call through the checks, to its execution, its proposal or its refusal."""
+
+from collections.abc import Sequence
+
+from gridwarden_contracts import events
+from gridwarden_contracts.actions import CallAction
+from gridwarden_contracts.replies import Call, CallStatus, Reply
+from gridwarden_contracts.runs import Observation
+from gridwarden_governance.approvals.proposing import propose
+from gridwarden_governance.checks.attempt import (
+    ApprovalNeededError,
+    Attempt,
+    BlockedError,
+    Check,
+    RepeatedError,
+)
+from gridwarden_governance.replies import notices
+from gridwarden_governance.replies.facts import for_model
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs.ledger import Ledger
+from gridwarden_governance.runs.state import CallRecord, Run, new_id
+from gridwarden_governance.twin import Known
+from gridwarden_runtime.identity import User
+
+
+class Calls:
+    def __init__(self, resources: Resources, checks: Sequence[Check]) -> None:
+        self._with = resources
+        self._checks = checks
+        self._ledger = Ledger(resources)
+
+    async def attempt(
+        self, run: Run, user: User, known: Known, action: CallAction | None
+    ) -> Observation | Reply:
+        """`action` is None for an output that could not be parsed. A reply ends the run."""
+        attempt = Attempt(
+            run=run,
+            user=user,
+            policy=self._with.policy,
+            known=known,
+            zone=self._with.settings.timezone,
+            now=self._with.clock(),
+            tool=action.tool if action else "",
+            args=action.args if action else {},
+        )
+        checked = []
+        try:
+            with run.timing("governance"):
+                for check in self._checks:
+                    checked.append(check.__name__)
+                    check(attempt)
+        except BlockedError as error:
+            return await self._block(attempt, error, checked[-1])
+        except RepeatedError:
+            call = _call(attempt, "duplicate")
+            run.note(events.CallDuplicate, call_id=call.call_id, tool=call.tool, args=call.args)
+            run.records.append(CallRecord(call=call))
+            return Observation(
+                tool=call.tool, status="duplicate", note="You have its facts already."
+            )
+        except ApprovalNeededError:
+            return await propose(self._with, run, user, _call(attempt, "awaiting_approval"), known)
+        return await self._execute(attempt, tuple(checked))
+
+    async def _execute(self, attempt: Attempt, checked: tuple[str, ...]) -> Observation | Reply:
+        run, known, call = attempt.run, attempt.known, _call(attempt, "executed")
+        if failure := await self._ledger.execute(
+            run, call, known, checks=checked, asks=attempt.asks
+        ):
+            return await self._ledger.deliver(run, known, failure)
+        record = run.records[-1]
+        missing = record.summary and record.summary.unavailable
+        more_asked = run.reading and run.reading.certainty == "sure" and run.outstanding
+        # Left to go on after missing data, a model would answer from some other day instead.
+        if not more_asked and (missing or run.planner != "model"):
+            return await self._ledger.deliver(run, known)
+        return Observation(
+            tool=call.tool,
+            status="executed",
+            facts={fact.id: for_model(fact, attempt.zone) for fact in record.facts},
+            note=f"No result: {missing.code}." if missing else None,
+        )
+
+    async def _block(
+        self, attempt: Attempt, error: BlockedError, check: str
+    ) -> Observation | Reply:
+        run, notice = attempt.run, error.notice
+        call = _call(attempt, "blocked", notice.code)
+        named = {"call_id": call.call_id, "tool": call.tool, "args": call.args} if call.tool else {}
+        run.note(events.CallBlocked, **named, check=check, code=notice.code, reason=notice.text)
+        if call.tool:
+            run.records.append(CallRecord(call=call))
+        # That the budget ran out, or an output was garbled, says less than why a call was refused.
+        if run.obstacle is None or notice not in (notices.BUDGET_SPENT, notices.UNPARSABLE):
+            run.obstacle = notice
+        if notice == notices.DEADLINE_EXCEEDED:
+            return await self._ledger.deliver(run, attempt.known, notice)
+        if error.ends_run:
+            return await self._ledger.deliver(run, attempt.known)
+        note = f"{notice.code}: {error.hint or notice.text}"
+        return Observation(tool=call.tool or None, status="blocked", note=note)
+
+
+def _call(attempt: Attempt, status: CallStatus, code: str | None = None) -> Call:
+    return Call(
+        call_id=new_id(),
+        tool=attempt.tool,
+        args=attempt.args,
+        status=status,
+        code=code,
+        assumed=attempt.assumed,
+    )

@@ -1,0 +1,191 @@
+"""G6: the only ways to the twin and to the operator, and each writes the trail first."""
+
+import asyncio
+import time
+from datetime import timedelta
+from importlib.metadata import version
+
+from gridwarden_contracts import events
+from gridwarden_contracts.api import Turn
+from gridwarden_contracts.reading import Reading, Step
+from gridwarden_contracts.replies import Approval, Call, Planner, Reply, Timings
+from gridwarden_contracts.twin import Outcome, ToolCall
+from gridwarden_governance.replies import composition, facts, notices
+from gridwarden_governance.replies.commentary import Commentary
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs.state import CallRecord, Notice, Run
+from gridwarden_governance.twin import Known
+from gridwarden_runtime.errors import NotFoundError, RemoteError, UnavailableError
+
+SOFTWARE = version("gridwarden")
+
+
+class Ledger:
+    def __init__(self, resources: Resources) -> None:
+        self._with = resources
+        self._zone = resources.settings.timezone
+
+    def new_run(self, session_id: str, user: str, planner: Planner) -> Run:
+        settings, now = self._with.settings, self._with.clock()
+        return Run(
+            session_id=session_id,
+            user=user,
+            planner=planner,
+            started_at=now,
+            deadline=now + timedelta(seconds=settings.run_deadline_s),
+            budget=settings.max_agent_steps,
+        )
+
+    def note_start(self, run: Run, known: Known | None, versions: dict[str, str]) -> None:
+        network = {"network": known.catalogue.network_hash} if known else {}
+        run.note(
+            events.RunStarted,
+            message=run.message,
+            planner=run.planner,
+            reading=run.reading,
+            budget=run.budget,
+            deadline=run.deadline,
+            versions={
+                **versions,
+                **network,
+                "policy": self._with.policy.version,
+                "software": SOFTWARE,
+            },
+        )
+
+    async def record(self, run: Run) -> None:
+        with run.timing("audit"):
+            await self._with.audit.append(*run.unrecorded)
+        run.unrecorded.clear()
+
+    async def execute(
+        self,
+        run: Run,
+        call: Call,
+        known: Known | None,
+        *,
+        checks: tuple[str, ...],
+        asks: tuple[str, ...] = (),
+        proposal_id: str | None = None,
+    ) -> Notice | None:
+        """Adds the call and its facts to the run. Returns why, if it failed."""
+        named = {**call.model_dump(include={"call_id", "tool", "args"}), "proposal_id": proposal_id}
+        run.note(events.CallDispatched, **named, checks=checks, assumed=call.assumed)
+        await self.record(run)
+
+        start = time.perf_counter()
+        outcome = await self._call_twin(run, ToolCall(**named, user=run.user))
+        duration_ms = round((time.perf_counter() - start) * 1000, 3)
+        run.spend("backend", duration_ms)
+        if isinstance(outcome, Notice):
+            run.note(events.CallFailed, **named, duration_ms=duration_ms, code=outcome.code)
+            failed = call.model_copy(update={"status": "failed", "code": outcome.code})
+            run.records.append(CallRecord(call=failed))
+            return outcome
+        run.note(
+            events.CallCompleted,
+            **named,
+            **dict(outcome),
+            duration_ms=duration_ms,
+            key=proposal_id and end_key(proposal_id),
+        )
+        self.add_call(run, call, known, outcome=outcome, asks=asks)
+        return None
+
+    def add_call(
+        self,
+        run: Run,
+        call: Call,
+        known: Known | None,
+        *,
+        outcome: Outcome | None = None,
+        asks: tuple[str, ...] = (),
+    ) -> CallRecord:
+        measures = outcome.summary.measures if outcome else ()
+        arguments = facts.of_arguments(call.tool, call.args, known, self._zone)
+        record = CallRecord(
+            call=call,
+            description=facts.describe(call.tool, call.args, known, self._zone),
+            asks=asks,
+            summary=outcome.summary.model_copy(update={"measures": ()}) if outcome else None,
+            facts=(
+                *facts.number("F", measures, call.call_id, run.facts, self._zone),
+                *facts.number("P", arguments, call.call_id, run.facts, self._zone),
+            ),
+        )
+        run.records.append(record)
+        return record
+
+    async def deliver(
+        self,
+        run: Run,
+        known: Known | None,
+        notice: Notice | None = None,
+        *,
+        commentary: Commentary | None = None,
+        approval: Approval | None = None,
+    ) -> Reply:
+        """Ends the run. `approval` holds no token yet, so that none is ever stored."""
+        notice = notice or composition.outcome(run)
+        now = self._with.clock()
+        cited = commentary.cited if commentary else ()
+        parts = composition.sections(run, notice, cited, known, self._zone)
+        missing = [
+            r.summary.unavailable for r in run.records if r.summary and r.summary.unavailable
+        ]
+        total_ms = (now - run.started_at).total_seconds() * 1000
+        reply = Reply(
+            session_id=run.session_id,
+            run_id=run.run_id,
+            type=notice.type if notice else "diagnostic" if missing else "answer",
+            code=notice.code if notice else missing[0].code if missing else None,
+            text=composition.text(parts, run.facts, notice),
+            commentary=commentary.text if commentary else None,
+            facts=tuple(run.facts),
+            calls=tuple(record.call for record in run.records),
+            approval=approval,
+            options=notice.options if notice else (),
+            sections=parts,
+            planner=run.planner,
+            timings_ms=Timings(
+                **{part: round(ms, 3) for part, ms in {**run.spent_ms, "total": total_ms}.items()}
+            ),
+        )
+        run.note(events.ReplyDelivered, reply=reply)
+        await self.record(run)
+        turn = Turn(time=now, user=run.user, message=run.message, reply=reply)
+        await self._with.sessions.add(turn, _to_remember(run))
+        return reply
+
+    async def _call_twin(self, run: Run, call: ToolCall) -> Outcome | Notice:
+        try:
+            async with asyncio.timeout((run.deadline - self._with.clock()).total_seconds()):
+                return await self._with.twin.call(call)
+        except RemoteError as error:
+            if error.status == NotFoundError.status:
+                return Notice(type="refusal", code=error.code, text=error.detail)
+            if error.status == UnavailableError.status and not call.proposal_id:
+                return Notice(type="diagnostic", code=error.code, text=error.detail)
+            failure = notices.TWIN_UNAVAILABLE
+        except UnavailableError:
+            failure = notices.TWIN_UNAVAILABLE
+        except TimeoutError:
+            failure = notices.DEADLINE_EXCEEDED
+        return notices.EFFECT_UNKNOWN if call.proposal_id else failure
+
+
+def end_key(proposal_id: str) -> str:
+    """A proposal has one recorded end, whichever replica or retry writes it."""
+    return f"end of {proposal_id}"
+
+
+def _to_remember(run: Run) -> Reading | None:
+    """A follow-up refers to what really ran, which only a sure reading is certain to match."""
+    steps = tuple(
+        Step(tool=record.call.tool, args=record.call.args, asks=record.asks)
+        for record in run.records
+        if record.description
+    )
+    if steps and not (run.reading and run.reading.certainty == "sure"):
+        return Reading(certainty="sure", steps=steps)
+    return run.reading

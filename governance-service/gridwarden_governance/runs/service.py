@@ -1,0 +1,144 @@
+"""Opens runs, takes their planner's outputs one at a time, and ends them."""
+
+import asyncio
+from collections.abc import Sequence
+
+from gridwarden_contracts import events, times
+from gridwarden_contracts.actions import CallAction, FinalAction
+from gridwarden_contracts.api import ActionRequest
+from gridwarden_contracts.replies import Reply
+from gridwarden_contracts.runs import Briefing, Ending, Observation, OpenRun, Submission
+from gridwarden_contracts.tokens import redact
+from gridwarden_governance.checks.attempt import Check
+from gridwarden_governance.replies import commentary, notices
+from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs import outputs
+from gridwarden_governance.runs.calls import Calls
+from gridwarden_governance.runs.ledger import Ledger
+from gridwarden_governance.runs.state import Run
+from gridwarden_governance.sessions import history
+from gridwarden_governance.twin import Known
+from gridwarden_runtime.errors import UnavailableError
+from gridwarden_runtime.identity import User
+
+# A run's state outlives its deadline, so that the gateway can still end it on the record.
+GRACE_S = 60
+
+
+class Runs:
+    def __init__(self, resources: Resources, checks: Sequence[Check]) -> None:
+        self._with = resources
+        self._ledger = Ledger(resources)
+        self._calls = Calls(resources, checks)
+
+    async def open(self, user: User, opening: OpenRun) -> Briefing | Reply:
+        request = opening.request
+        run = self._ledger.new_run("", user.name, "model" if opening.mode == "model" else "rules")
+        run.session_id = await self._session(user, request.session_id)
+        run.message = redact(request.message)
+        remembered = await self._with.sessions.recent(run.session_id) if request.session_id else []
+        if known := await self._with.twin.known():
+            earlier = [reading for _, reading in remembered if reading]
+            run.reading = await asyncio.to_thread(
+                known.reader.read, run.message, run.started_at, earlier
+            )
+            if opening.mode == "auto" and run.reading.certainty == "unsure":
+                run.planner = "model"
+        self._ledger.note_start(run, known, opening.versions if run.planner == "model" else {})
+        if not known or not run.reading:
+            return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
+        if run.planner == "rules" and run.reading.certainty != "sure":
+            return await self._ledger.deliver(run, known)
+        await self._keep(run)
+        zone, policy = self._with.settings.timezone, self._with.policy
+        return Briefing(
+            run_id=run.run_id,
+            session_id=run.session_id,
+            planner=run.planner,
+            message=run.message,
+            now=times.local(run.started_at, zone),
+            seconds_left=(run.deadline - self._with.clock()).total_seconds(),
+            reading=run.reading,
+            history=history.summarise(remembered, zone) if run.planner == "model" else (),
+            tools=tuple(tool for tool in policy.rules if policy.allows(user, tool)),
+            series=known.catalogue.series,
+        )
+
+    async def step(self, user: User, run_id: str, submission: Submission) -> Observation | Reply:
+        run, known = await self._take(user, run_id), await self._with.twin.known()
+        run.outputs += 1
+        run.spend("model", submission.model_ms)
+        raw = redact(submission.raw)
+        run.note(events.PlannerOutput, step=run.outputs, raw=raw)
+        action = outputs.parse(raw)
+        if isinstance(action, FinalAction):
+            return await self._finish(run, known, action.answer)
+        if not known:
+            return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
+        result = await self._calls.attempt(run, user, known, action)
+        if isinstance(result, Reply):
+            return result
+        await self._keep(run)
+        is_sure = run.reading and run.reading.certainty == "sure"
+        return result.model_copy(
+            update={
+                "outstanding": tuple(run.outstanding) if is_sure else (),
+                "final_only": run.outputs >= run.budget,
+            }
+        )
+
+    async def end(self, user: User, run_id: str, ending: Ending) -> Reply:
+        run = await self._take(user, run_id)
+        run.spend("model", ending.model_ms)
+        notice = notices.ENDINGS[ending.reason]
+        if ending.reason != "cancelled" and not run.executed:
+            # The reader's question may still get the operator an answer, with no model.
+            notice = notice.model_copy(update={"options": notices.objection(run.reading).options})
+        return await self._ledger.deliver(run, await self._with.twin.known(), notice)
+
+    async def act(self, user: User, request: ActionRequest) -> Reply:
+        """A form's call: the same checks, and no planner."""
+        run = self._ledger.new_run(await self._session(user, request.session_id), user.name, "form")
+        known = await self._with.twin.known()
+        self._ledger.note_start(run, known, {})
+        if not known:
+            return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
+        written = CallAction(type="tool_call", tool=request.tool, args=request.args)
+        action = CallAction.model_validate_json(redact(written.model_dump_json()))
+        result = await self._calls.attempt(run, user, known, action)
+        return result if isinstance(result, Reply) else await self._ledger.deliver(run, known)
+
+    async def _finish(self, run: Run, known: Known | None, answer: str) -> Reply:
+        if self._with.clock() >= run.deadline:
+            return await self._ledger.deliver(run, known, notices.DEADLINE_EXCEEDED)
+        validated = None
+        if answer.strip():
+            try:
+                with run.timing("governance"):
+                    validated = commentary.validate(answer, run)
+            except commentary.WithheldError as error:
+                run.note(events.AnswerWithheld, code=error.code)
+        shown = validated if self._with.settings.commentary else None
+        return await self._ledger.deliver(run, known, commentary=shown)
+
+    async def _session(self, user: User, session_id: str | None) -> str:
+        if session_id is None:
+            return await self._with.sessions.create(user.name, self._with.clock())
+        await self._with.sessions.require_own(user.name, session_id)
+        return session_id
+
+    async def _keep(self, run: Run) -> None:
+        await self._ledger.record(run)
+        ttl_s = self._with.settings.run_deadline_s + GRACE_S
+        await self._with.ephemeral.put(_key(run.user, run.run_id), run.model_dump_json(), ttl_s)
+
+    async def _take(self, user: User, run_id: str) -> Run:
+        """The run is gone while an output is handled, so parallel ones cannot beat its budget."""
+        stored = await self._with.ephemeral.take(_key(user.name, run_id))
+        if stored is None:
+            raise UnavailableError("The run has ended, or its state was lost.", code="run_lost")
+        return Run.model_validate_json(stored)
+
+
+def _key(user: str, run_id: str) -> str:
+    return f"run:{run_id}:{user}"

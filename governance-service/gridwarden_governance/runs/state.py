@@ -1,0 +1,100 @@
+"""All that governance knows of an open run. The gateway holds none of it."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, Field
+
+from gridwarden_contracts.base import Frozen, JsonObject
+from gridwarden_contracts.events import Event
+from gridwarden_contracts.reading import Option, Reading, Step
+from gridwarden_contracts.replies import Call, Fact, Planner, ReplyType
+from gridwarden_contracts.summaries import Summary
+
+
+def new_id() -> str:
+    return uuid.uuid4().hex
+
+
+class Notice(Frozen):
+    """What a reply says in place of an answer. The text is written by code."""
+
+    type: ReplyType
+    code: str | None
+    text: str
+    options: tuple[Option, ...] = ()
+
+
+class CallRecord(Frozen):
+    call: Call
+    # The call in words. Empty unless its arguments were validated.
+    description: str = ""
+    asks: tuple[str, ...] = ()
+    facts: tuple[Fact, ...] = ()
+    summary: Summary | None = None
+
+
+class Run(BaseModel):
+    run_id: str = Field(default_factory=new_id)
+    session_id: str
+    user: str
+    planner: Planner
+    message: str | None = None
+    # None where the operator gave the call itself: a form or an approval.
+    reading: Reading | None = None
+    started_at: AwareDatetime
+    deadline: AwareDatetime
+    budget: int
+    outputs: int = 0
+    records: list[CallRecord] = Field(default_factory=list)
+    # Why the last blocked call was blocked: the reply, if nothing comes to run.
+    obstacle: Notice | None = None
+    spent_ms: dict[str, float] = Field(default_factory=dict)
+    unrecorded: list[Event] = Field(default_factory=list, exclude=True)
+
+    @property
+    def facts(self) -> list[Fact]:
+        return [fact for record in self.records for fact in record.facts]
+
+    @property
+    def executed(self) -> list[CallRecord]:
+        return [record for record in self.records if record.summary]
+
+    @property
+    def outstanding(self) -> list[Step]:
+        """The steps of the reading that no call has run or proposed."""
+        steps = self.reading.steps if self.reading else ()
+        calls = [r.call for r in self.records if r.call.status not in ("blocked", "duplicate")]
+        return [step for step in steps if not any(fulfils(c.tool, c.args, step) for c in calls)]
+
+    def note(self, kind: type[Event], /, **fields: Any) -> None:
+        """Keeps an event for the next write to the trail."""
+        own = {"session_id": self.session_id, "run_id": self.run_id, "user": self.user}
+        self.unrecorded.append(kind(**own, **fields))
+
+    def spend(self, part: Literal["model", "governance", "backend", "audit"], ms: float) -> None:
+        self.spent_ms[part] = self.spent_ms.get(part, 0) + ms
+
+    @contextmanager
+    def timing(self, part: Literal["governance", "backend", "audit"]) -> Iterator[None]:
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.spend(part, (time.perf_counter() - start) * 1000)
+
+
+def fulfils(tool: str, args: JsonObject, step: Step) -> bool:
+    # How many notifications to list is the one argument that a request can leave wholly open.
+    # An assumed date still comes with an hour that the operator did give.
+    open_ = {"count"}.intersection(step.assumed)
+    return tool == step.tool and all(
+        _same(args.get(name), step.args.get(name)) for name in {*args, *step.args} - open_
+    )
+
+
+def _same(given: object, read: object) -> bool:
+    return str(given).casefold() == str(read).casefold()

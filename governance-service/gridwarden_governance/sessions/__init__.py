@@ -1,0 +1,1 @@
+"""Conversations, and what a planner is told of their earlier turns."""

@@ -1,0 +1,32 @@
+"""Earlier turns as a model sees them: summaries, with no fact ids and no stored text."""
+
+import json
+from collections.abc import Sequence
+from datetime import tzinfo
+
+from gridwarden_contracts.replies import Reply
+from gridwarden_contracts.runs import EarlierTurn
+from gridwarden_governance.replies.facts import for_model
+from gridwarden_governance.sessions.store import Remembered
+
+TURNS = 3
+FACTS_PER_TURN = 4
+
+
+def summarise(remembered: Sequence[Remembered], zone: tzinfo) -> tuple[EarlierTurn, ...]:
+    return tuple(
+        EarlierTurn(message=turn.message, summary=_summary(turn.reply, zone))
+        for turn, _ in remembered[-TURNS:]
+    )
+
+
+def _summary(reply: Reply, zone: tzinfo) -> str:
+    calls = [
+        f"{call.tool} {json.dumps(call.args, ensure_ascii=False)}"
+        for call in reply.calls
+        if call.status in ("executed", "awaiting_approval")
+    ]
+    stated = [fact for fact in reply.facts if fact.id in reply.sections.results]
+    facts = [for_model(fact, zone) for fact in stated[:FACTS_PER_TURN]]
+    outcome = f"{reply.type} ({reply.code})" if reply.code else reply.type
+    return "; ".join([outcome, *calls, *facts])

@@ -1,0 +1,88 @@
+import uuid
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, insert, select, update
+
+from gridwarden_contracts.api import HistoryQuery, Page, Session, SessionList, Turn, TurnList
+from gridwarden_contracts.reading import Reading
+from gridwarden_governance.paging import page_of
+from gridwarden_governance.tables import sessions, turns
+from gridwarden_runtime.database import Database
+from gridwarden_runtime.errors import NotFoundError
+
+REMEMBERED_TURNS = 6
+TITLE_CHARS = 80
+
+_OWNER = select(sessions.c.user).where(sessions.c.session_id == bindparam("id"))
+_RECENT = (
+    select(turns.c.turn, turns.c.reading)
+    .where(turns.c.session_id == bindparam("id"))
+    .order_by(turns.c.number.desc())
+    .limit(REMEMBERED_TURNS)
+)
+_NAME = update(sessions).where(sessions.c.session_id == bindparam("id"), sessions.c.title.is_(None))
+
+
+class Remembered(NamedTuple):
+    turn: Turn
+    reading: Reading | None
+
+
+class Sessions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def create(self, user: str, now: datetime) -> str:
+        row = {"session_id": uuid.uuid4().hex, "user": user, "created_at": now}
+        async with self._database.write() as connection:
+            await connection.execute(insert(sessions), row)
+        return str(row["session_id"])
+
+    async def owner(self, session_id: str) -> str | None:
+        async with self._database.read() as connection:
+            owner: str | None = await connection.scalar(_OWNER, {"id": session_id})
+        return owner
+
+    async def require_own(self, user: str, session_id: str) -> None:
+        # Another user's session looks like none at all.
+        if await self.owner(session_id) != user:
+            raise NotFoundError("You have no such session.", code="unknown_session")
+
+    async def of(self, user: str, page: Page) -> SessionList:
+        """Newest first."""
+        statement = select(sessions).where(sessions.c.user == user)
+        rows, more = await page_of(self._database, statement, sessions, page, newest_first=True)
+        return SessionList(sessions=tuple(Session(**row) for row in rows), next=more)
+
+    async def history(self, user: str, query: HistoryQuery) -> TurnList:
+        await self.require_own(user, query.session_id)
+        statement = select(turns).where(turns.c.session_id == query.session_id)
+        rows, more = await page_of(self._database, statement, turns, query)
+        return TurnList(
+            turns=tuple(Turn.model_validate_json(row["turn"]) for row in rows), next=more
+        )
+
+    async def recent(self, session_id: str) -> list[Remembered]:
+        """Oldest first."""
+        async with self._database.read() as connection:
+            rows = (await connection.execute(_RECENT, {"id": session_id})).all()
+        return [
+            Remembered(
+                Turn.model_validate_json(turn), reading and Reading.model_validate_json(reading)
+            )
+            for turn, reading in reversed(rows)
+        ]
+
+    async def add(self, turn: Turn, reading: Reading | None) -> None:
+        session_id = turn.reply.session_id
+        row = {
+            "session_id": session_id,
+            "turn": turn.model_dump_json(),
+            "reading": reading and reading.model_dump_json(),
+        }
+        async with self._database.write() as connection:
+            await connection.execute(insert(turns), row)
+            if turn.message:
+                title = " ".join(turn.message.split())[:TITLE_CHARS]
+                await connection.execute(_NAME, {"id": session_id, "title": title})

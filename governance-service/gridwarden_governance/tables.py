@@ -1,0 +1,52 @@
+"""Governance's tables."""
+
+from pathlib import Path
+
+from sqlalchemy import JSON, Boolean, Column, Integer, MetaData, String, Table, Text
+
+from gridwarden_runtime.database import Database, UtcDateTime
+
+metadata = MetaData()
+
+sessions = Table(
+    "governance_sessions",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("session_id", String, nullable=False),
+    Column("user", String, nullable=False),
+    Column("title", String),
+    Column("created_at", UtcDateTime, nullable=False),
+)
+turns = Table(
+    "governance_turns",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("session_id", String, nullable=False),
+    Column("turn", Text, nullable=False),
+    Column("reading", Text),
+)
+proposals = Table(
+    "governance_proposals",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("proposal_id", String, nullable=False),
+    Column("session_id", String, nullable=False),
+    Column("run_id", String, nullable=False),
+    Column("call_id", String, nullable=False),
+    Column("proposed_by", String, nullable=False),
+    Column("planner", String, nullable=False),
+    Column("tool", String, nullable=False),
+    Column("args", JSON, nullable=False),
+    Column("description", Text, nullable=False),
+    Column("basis", JSON, nullable=False),
+    Column("expires_at", UtcDateTime, nullable=False),
+    Column("status", String, nullable=False),
+    Column("decided_by", String),
+    Column("decided_at", UtcDateTime),
+    Column("decided_in", String),
+    Column("end_recorded", Boolean, nullable=False),
+)
+
+
+async def migrate(database: Database) -> None:
+    await database.migrate("governance", Path(__file__).with_name("migrations"))

@@ -1,0 +1,93 @@
+"""Governance's client of the twin, with its cached catalogue."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import httpx
+
+from gridwarden_contracts.catalogue import Catalogue
+from gridwarden_contracts.twin import Basis, Outbox, Outcome, ToolCall
+from gridwarden_governance.reading import Reader
+from gridwarden_governance.settings import GovernanceSettings
+from gridwarden_runtime.client import ServiceClient
+from gridwarden_runtime.errors import RemoteError, UnavailableError
+
+CATALOGUE_MAX_AGE_S = 1
+CATALOGUE_TIMEOUT_S = 3
+
+
+@dataclass(frozen=True)
+class Known:
+    """One version of the twin's catalogue, with what governance builds from it."""
+
+    catalogue: Catalogue
+    reader: Reader
+
+    @cached_property
+    def line_names(self) -> dict[int, str]:
+        return {e.number: e.name for e in self.catalogue.elements if e.kind == "line"}
+
+    def has_element(self, kind: str, name: str) -> bool:
+        return any(
+            name.casefold()
+            in map(str.casefold, (element.name, str(element.number), *element.stations))
+            for element in self.catalogue.elements
+            if kind in (element.kind, "summary")
+        )
+
+
+class TwinClient(ServiceClient):
+    def __init__(
+        self, settings: GovernanceSettings, transport: httpx.AsyncBaseTransport | None
+    ) -> None:
+        super().__init__(
+            "twin", settings.twin_url, settings.twin_credential, settings.twin_timeout_s, transport
+        )
+        self._settings = settings
+        self._known: Known | None = None
+        self._asked_at = 0.0
+        self._refreshing = asyncio.Lock()
+
+    async def known(self) -> Known | None:
+        """The last catalogue seen, while the twin is down. None if none has been."""
+        async with self._refreshing:
+            if time.monotonic() - self._asked_at > CATALOGUE_MAX_AGE_S:
+                with suppress(UnavailableError, RemoteError, TimeoutError):
+                    await self._refresh()
+                self._asked_at = time.monotonic()
+        return self._known
+
+    def catalogue_changed(self) -> None:
+        self._asked_at = 0
+
+    async def call(self, call: ToolCall) -> Outcome:
+        return await self.fetch(Outcome, "POST", "/calls", call)
+
+    async def basis(self, call: ToolCall) -> Basis:
+        return await self.fetch(Basis, "POST", "/basis", call)
+
+    async def effect(self, proposal_id: str) -> Outcome | None:
+        try:
+            return await self.fetch(Outcome, "GET", f"/effects/{proposal_id}")
+        except RemoteError as error:
+            if error.status == httpx.codes.NOT_FOUND:
+                return None
+            raise
+
+    async def outbox(self) -> Outbox:
+        return await self.fetch(Outbox, "GET", "/outbox")
+
+    async def remove_from_outbox(self, entry_id: str) -> None:
+        await self.send("DELETE", f"/outbox/{entry_id}")
+
+    async def _refresh(self) -> None:
+        async with asyncio.timeout(CATALOGUE_TIMEOUT_S):
+            catalogue = await self.fetch(Catalogue, "GET", "/catalogue")
+        if not self._known or self._known.catalogue.version != catalogue.version:
+            reader = await asyncio.to_thread(
+                Reader, catalogue, self._settings.timezone, self._settings.vocabulary_file
+            )
+            self._known = Known(catalogue, reader)

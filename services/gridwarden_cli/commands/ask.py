@@ -1,0 +1,60 @@
+"""gridwarden ask"""
+
+import sys
+from pathlib import Path
+
+import click
+
+from gridwarden_cli import api, options
+from gridwarden_contracts.replies import Approval, Reply
+
+_COLOURS = {"approval_request": "yellow", "diagnostic": "red", "refusal": "red"}
+
+
+@click.command("ask")
+@click.argument("message")
+@options.data_dir
+@click.option("--session", help="Continue this session, so that the message can be a follow-up.")
+@click.option(
+    "--json", "as_json", is_flag=True, help="Print the reply as JSON, and approve nothing."
+)
+def command(message: str, data_dir: Path, session: str | None, as_json: bool) -> None:
+    """Ask a running Gridwarden, as the operator."""
+    with api.connect(data_dir, "operator") as product:
+        body = product.request("POST", "/chat/", json={"message": message, "session_id": session})
+        if as_json:
+            click.echo(body)
+            return
+        reply = _show(body)
+        while reply.type == "clarification" and sys.stdin.isatty():
+            if not (answer := click.prompt("Your answer", default="", show_default=False).strip()):
+                return
+            follow_up = {"message": answer, "session_id": reply.session_id}
+            reply = _show(product.request("POST", "/chat/", json=follow_up))
+        if reply.type == "clarification":
+            click.echo(f"Answer with: --session {reply.session_id}")
+        if reply.approval and reply.approval.token:
+            _decide(product, reply.approval)
+
+
+def _decide(product: api.Api, approval: Approval) -> None:
+    try:
+        route = "/approve/" if click.confirm("Approve?") else "/reject/"
+    except click.Abort:
+        click.echo("\nNot approved. The proposal will expire.")
+        return
+    _show(product.request("POST", route, json=approval.model_dump(include={"session_id", "token"})))
+
+
+def _show(body: bytes) -> Reply:
+    reply = Reply.model_validate_json(body)
+    verdicts = {"".join(span.text for span in spans) for spans in reply.sections.verdicts}
+    for line in reply.text.splitlines():
+        if line in verdicts:
+            click.secho(line, bold=True, fg=_COLOURS.get(reply.type))
+        else:
+            is_warning = line.startswith(("Understood as:", "Data quality:", "Not done:"))
+            click.secho(line, fg="yellow" if is_warning else None, dim=line.startswith("Source:"))
+    if reply.commentary:
+        click.secho(f"\nThe model's comment: {reply.commentary}", italic=True)
+    return reply

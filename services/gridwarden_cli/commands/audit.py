@@ -1,0 +1,85 @@
+"""gridwarden audit"""
+
+import sys
+from pathlib import Path
+
+import click
+from pydantic import ValidationError
+
+from gridwarden_cli import api, options
+from gridwarden_contracts.api import MAX_PAGE
+from gridwarden_contracts.trail import Checkpoint
+from gridwarden_runtime.errors import InvalidInputError
+
+_EXIT_STATUS = {"verified": 0, "broken": 1, "tail_unverified": 3}
+_EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
+_out = click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The file to write.",
+)
+
+
+@click.group("audit")
+def command() -> None:
+    """Export and verify the audit trail."""
+
+
+@command.command()
+@options.data_dir
+@_out
+def export(data_dir: Path, out: Path) -> None:
+    """Write the trail as JSON Lines, with a signed checkpoint beside it."""
+    partial = out.with_name(f"{out.name}.partial")
+    with api.connect(data_dir, "auditor") as product:
+        signed = product.request("GET", "/audit/checkpoint/")
+        count = Checkpoint.model_validate_json(signed).seq
+        try:
+            with partial.open("wb") as file:
+                for after in range(0, count, MAX_PAGE):
+                    through = min(after + MAX_PAGE, count)
+                    page = {"after": after, "through": through, "limit": MAX_PAGE}
+                    file.write(product.request("GET", "/audit/export/", params=page))
+            partial.replace(out)
+        finally:
+            partial.unlink(missing_ok=True)
+    _beside(out).write_bytes(signed + b"\n")
+    click.echo(f"Wrote {count} events to {out}, and {_beside(out)}.")
+
+
+@command.command()
+@options.data_dir
+@_out
+def checkpoint(data_dir: Path, out: Path) -> None:
+    """Write a signed statement of the trail's head. Keep it away from the database."""
+    with api.connect(data_dir, "auditor") as product:
+        signed = product.request("GET", "/audit/checkpoint/")
+    out.write_bytes(signed + b"\n")
+    click.echo(
+        f"Wrote a checkpoint at event {Checkpoint.model_validate_json(signed).seq} to {out}."
+    )
+
+
+@command.command()
+@click.argument("file", type=_EXISTING)
+@click.option("--public-key", type=_EXISTING, help="Locally, audit.pub in the data directory.")
+@click.option("--checkpoint", "signed", type=_EXISTING, help="Default: FILE.checkpoint.")
+def verify(file: Path, public_key: Path | None, signed: Path | None) -> None:
+    """Verify an export. Exits 0 if verified, 1 if broken, 3 if the tail is unverified."""
+    from gridwarden_audit import checkpoints, verification
+
+    signed = signed or (_beside(file) if _beside(file).exists() else None)
+    try:
+        head = Checkpoint.model_validate_json(signed.read_bytes()) if signed else None
+    except ValidationError:
+        raise InvalidInputError(f"{signed} is not a checkpoint, or was changed.") from None
+    key = checkpoints.read_public_key(public_key) if public_key else None
+    with file.open("rb") as lines:
+        finding = verification.verify(lines, head, key)
+    click.echo(f"{finding.state.replace('_', ' ').capitalize()}. {finding.text}")
+    sys.exit(_EXIT_STATUS[finding.state])
+
+
+def _beside(export_file: Path) -> Path:
+    return export_file.with_name(f"{export_file.name}.checkpoint")

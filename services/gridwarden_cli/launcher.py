@@ -1,0 +1,168 @@
+"""Runs the four services as local processes, and restarts one that dies."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+import httpx
+
+from gridwarden_cli import installation
+from gridwarden_runtime.clock import system_clock
+from gridwarden_runtime.errors import UnavailableError
+from gridwarden_runtime.identity import BUILT_IN_USERS, LocalIdentity
+from gridwarden_runtime.settings import variable
+
+HOST = "127.0.0.1"
+START_TIMEOUT_S = 600
+STOP_TIMEOUT_S = 8
+RESTART_INTERVAL_S = 2
+POLL_S = 0.1
+
+# Each service, and those that it calls. It gets their credentials and its own, and no other.
+_CALLS = {"gateway": ("governance",), "governance": ("twin", "audit"), "twin": (), "audit": ()}
+
+
+class _Service:
+    def __init__(self, name: str, port: int, environment: dict[str, str], logs: Path) -> None:
+        self.name = name
+        self.url = f"http://{HOST}:{port}"
+        self.log = logs / f"{name}.log"
+        self._command = [sys.executable, "-P", "-m", f"gridwarden_{name}", "--port", str(port)]
+        self._environment = environment
+        self.start()
+
+    def start(self) -> None:
+        self.started_at = time.monotonic()
+        self.is_ready = False
+        with self.log.open("ab") as log:
+            self._log_start = log.tell()
+            self.process = subprocess.Popen(  # noqa: S603
+                [*self._command, "--supervised"],
+                env=self._environment,
+                stdin=subprocess.PIPE,
+                stdout=log,
+                stderr=log,
+                # Ctrl-C reaches only the launcher, which then stops the services in order.
+                start_new_session=True,
+            )
+
+    def stop(self) -> None:
+        """Also reaps a process that has died."""
+        with self.process:
+            self.process.terminate()
+            try:
+                self.process.wait(STOP_TIMEOUT_S)
+            except subprocess.TimeoutExpired:
+                self.process.kill()
+
+    def last_words(self) -> str:
+        lines = self.log.read_bytes()[self._log_start :].decode(errors="replace").splitlines()
+        for line in lines:
+            with suppress(ValueError, KeyError, TypeError):
+                if (entry := json.loads(line))["level"] == "CRITICAL":
+                    return str(entry["message"])
+        return "\n".join([f"The end of {self.log}:", *lines[-10:]])
+
+
+def run(
+    data_dir: Path,
+    port: int,
+    settings: Mapping[str, str],
+    stopping: threading.Event,
+    on_ready: Callable[[installation.Installation], None],
+    report: Callable[[str], None],
+) -> None:
+    """Returns once `stopping` is set. `settings` are added to the environment of each service."""
+    identity = LocalIdentity(data_dir)
+    tokens = {user: identity.issue(user, system_clock()) for user in BUILT_IN_USERS}
+    with ExitStack() as cleanup, httpx.Client(timeout=2, trust_env=False) as probe:
+        cleanup.callback(installation.path(data_dir).unlink, missing_ok=True)
+        installation.path(data_dir).unlink(missing_ok=True)
+        services = _start(data_dir, port, settings, cleanup)
+        published = None
+        while not stopping.wait(POLL_S):
+            for service in services:
+                _watch(service, probe, report, is_first_start=published is None)
+            current = installation.Installation(
+                url=services[-1].url,
+                tokens=tokens,
+                services={
+                    service.name: installation.RunningService(
+                        url=service.url, pid=service.process.pid
+                    )
+                    for service in services
+                },
+            )
+            if current != published and all(service.is_ready for service in services):
+                installation.write(data_dir, current)
+                if published is None:
+                    on_ready(current)
+                published = current
+
+
+def _start(
+    data_dir: Path, port: int, settings: Mapping[str, str], cleanup: ExitStack
+) -> list[_Service]:
+    """The gateway comes last, and so is stopped first."""
+    ports = _reserve(port)
+    credentials = {name: secrets.token_hex(32) for name in _CALLS}
+    (logs := data_dir / "logs").mkdir(exist_ok=True)
+    services = []
+    for name, called in reversed(_CALLS.items()):
+        own = {
+            **settings,
+            "data_dir": str(data_dir.resolve()),
+            **{f"{other}_url": f"http://{HOST}:{ports[other]}" for other in called},
+            **{f"{other}_credential": credentials[other] for other in (name, *called)},
+        }
+        environment = {**os.environ, **{variable(key): value for key, value in own.items()}}
+        services.append(_Service(name, ports[name], environment, logs))
+        cleanup.callback(services[-1].stop)
+    return services
+
+
+def _reserve(gateway_port: int) -> dict[str, int]:
+    with ExitStack() as held:
+        try:
+            return {
+                name: held.enter_context(
+                    socket.create_server((HOST, gateway_port if name == "gateway" else 0))
+                ).getsockname()[1]
+                for name in _CALLS
+            }
+        except OSError as error:
+            raise UnavailableError(
+                f"Port {gateway_port} cannot be used ({os.strerror(error.errno or 0)}). "
+                "Choose another with --port."
+            ) from error
+
+
+def _watch(
+    service: _Service, probe: httpx.Client, report: Callable[[str], None], *, is_first_start: bool
+) -> None:
+    age_s = time.monotonic() - service.started_at
+    if service.process.poll() is not None:
+        if is_first_start:
+            raise UnavailableError(
+                f"The {service.name} service did not start. {service.last_words()}"
+            )
+        service.is_ready = False
+        if age_s > RESTART_INTERVAL_S:
+            report(f"The {service.name} service died, and is being restarted. See {service.log}.")
+            service.stop()
+            service.start()
+    elif not service.is_ready:
+        with suppress(httpx.HTTPError):
+            service.is_ready = probe.get(f"{service.url}/ready").is_success
+        if is_first_start and age_s > START_TIMEOUT_S:
+            raise UnavailableError(
+                f"The {service.name} service is not ready. {service.last_words()}"
+            )
