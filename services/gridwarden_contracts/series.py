@@ -29,6 +29,10 @@ STANDARD_SERIES = {
     "price.day_ahead": SeriesKind("day-ahead price", "EUR/MWh"),
 }
 
+_KNOWN_SERIES = STANDARD_SERIES | {
+    "load.ipto_forecast": SeriesKind("IPTO non-dispatchable load forecast", "MW"),
+    "generation_forecast.ipto_res": SeriesKind("IPTO renewable generation forecast", "MW"),
+}
 _OPEN_FAMILIES = {
     "load": "{} load",
     "generation": "{} generation",
@@ -41,8 +45,8 @@ _MEMBER = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,39}")
 
 def describe(name: str) -> SeriesKind | None:
     """The label and unit that go with a name, or None if no series can have that name."""
-    if name in STANDARD_SERIES:
-        return STANDARD_SERIES[name]
+    if name in _KNOWN_SERIES:
+        return _KNOWN_SERIES[name]
     family, _, member = name.partition(".")
     if family not in _OPEN_FAMILIES or not _MEMBER.fullmatch(member):
         return None

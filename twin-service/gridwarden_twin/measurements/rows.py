@@ -1,9 +1,8 @@
 """Moves samples between arrays and table rows, in bulk."""
 
 import asyncio
-import io
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from sqlalchemy import ColumnElement, Row, Table, bindparam, delete, select
@@ -13,6 +12,8 @@ from gridwarden_twin.measurements import tables
 from gridwarden_twin.measurements.samples import MAX_SAMPLE_S, Samples
 
 BATCH = 50_000
+
+Columns: TypeAlias = Mapping[str, np.ndarray]
 
 _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
@@ -60,23 +61,20 @@ async def append(
 ) -> None:
     load = _copy if connection.dialect.name == "postgresql" else _insert
     for first in range(0, len(samples), BATCH):
-        batch = samples[first : first + BATCH]
-        columns = {
-            "source_id": batch.source_ids,
-            "start_s": batch.starts_s,
-            "end_s": batch.ends_s,
-            "value": batch.values,
-        } | {name: np.full(len(batch), value) for name, value in constants.items()}
-        await load(connection, table, columns)
+        await load(connection, table, columns_of(samples[first : first + BATCH], **constants))
 
 
-async def _insert(connection: AsyncConnection, table: Table, columns: Mapping[str, Any]) -> None:
-    statement = str(table.insert().compile(dialect=connection.dialect))
-    records = zip(*(columns[column.name].tolist() for column in table.c), strict=True)
-    await connection.exec_driver_sql(statement, list(records))
+def columns_of(samples: Samples, **constants: int) -> Columns:
+    return {
+        "source_id": samples.source_ids,
+        "start_s": samples.starts_s,
+        "end_s": samples.ends_s,
+        "value": samples.values,
+        **{name: np.full(len(samples), value) for name, value in constants.items()},
+    }
 
 
-async def _copy(connection: AsyncConnection, table: Table, columns: Mapping[str, Any]) -> None:
+def copy_records(table: Table, columns: Columns) -> bytes:
     """PostgreSQL's binary COPY: a row is its number of fields, then each field after its size."""
     layout = [("fields", ">i2")]
     for column in table.c:
@@ -86,10 +84,21 @@ async def _copy(connection: AsyncConnection, table: Table, columns: Mapping[str,
     for name, cells in columns.items():
         records[name] = cells
         records[f"{name} size"] = records.dtype[name].itemsize
+    return records.tobytes()
+
+
+async def copy_in(connection: AsyncConnection, table_name: str, records: bytes) -> None:
     driver: Any = (await connection.get_raw_connection()).driver_connection
-    await driver.copy_to_table(
-        table.name,
-        source=io.BytesIO(_COPY_HEADER + records.tobytes() + _COPY_TRAILER),
-        columns=table.c.keys(),
-        format="binary",
-    )
+    # asyncpg would take plain bytes for a path.
+    stream = memoryview(_COPY_HEADER + records + _COPY_TRAILER)
+    await driver.copy_to_table(table_name, source=stream, format="binary")
+
+
+async def _copy(connection: AsyncConnection, table: Table, columns: Columns) -> None:
+    await copy_in(connection, table.name, copy_records(table, columns))
+
+
+async def _insert(connection: AsyncConnection, table: Table, columns: Columns) -> None:
+    statement = str(table.insert().compile(dialect=connection.dialect))
+    records = zip(*(columns[column.name].tolist() for column in table.c), strict=True)
+    await connection.exec_driver_sql(statement, list(records))

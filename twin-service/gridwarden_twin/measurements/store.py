@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_contracts.base import JsonObject
@@ -126,6 +126,11 @@ class MeasurementStore:
         """The series that have a sample, in order."""
         async with self._database.read() as connection:
             return tuple(sorted(await connection.scalars(select(tables.series.c.name))))
+
+    async def has_source(self, name: str) -> bool:
+        sources = tables.sources
+        async with self._database.read() as connection:
+            return bool(await connection.scalar(select(exists().where(sources.c.name == name))))
 
     async def extents(self) -> dict[str, Extent]:
         series, sources = tables.series, tables.sources

@@ -10,10 +10,13 @@ from typing import Literal
 import numpy as np
 
 from gridwarden_contracts.measurements import ImportReport
+from gridwarden_contracts.series import STANDARD_SERIES
 from gridwarden_runtime.clock import system_clock
+from gridwarden_runtime.database import Database
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.measurement_files import (
     MAX_FILE_BYTES,
+    FileKind,
     MeasurementFile,
     Series,
     TableOptions,
@@ -32,18 +35,24 @@ async def import_files(
     paths: Sequence[Path], options: TableOptions, settings: TwinSettings
 ) -> ImportReport:
     """Every file is read before the store is opened, so that a bad one leaves no trace."""
-    deliveries = await asyncio.to_thread(_read_paths, paths, options, settings.bidding_zone)
+    deliveries = await asyncio.to_thread(read_paths, paths, options, settings.bidding_zone)
     async with open_store(settings) as database:
-        changes = await MeasurementStore(database).write(deliveries, time=system_clock())
-    return report(deliveries, changes, settings.bidding_zone)
+        return await store_deliveries(database, deliveries, settings.bidding_zone)
+
+
+async def store_deliveries(
+    database: Database, deliveries: Sequence[Delivery], bidding_zone: str | None
+) -> ImportReport:
+    changes = await MeasurementStore(database).write(deliveries, time=system_clock())
+    return report(deliveries, changes, bidding_zone)
 
 
 def preview_files(paths: Sequence[Path], options: TableOptions) -> ImportReport:
     """Reads the files of any bidding zone, and touches no store."""
-    return report(_read_paths(paths, options, None), {}, None)
+    return report(read_paths(paths, options, None), {}, None)
 
 
-def _read_paths(
+def read_paths(
     paths: Sequence[Path], options: TableOptions, bidding_zone: str | None
 ) -> list[Delivery]:
     deliveries = []
@@ -76,7 +85,7 @@ def read_content(
     return Delivery(
         source=Source(kind, name, hashlib.sha256(content).hexdigest()),
         series=series,
-        unreported=file.unreported,
+        unreported=(*file.unreported, *_omitted_fuels(file)),
         period=(file.start, file.end),
         notes=tuple(f"Skipped {each.what}: {each.why}." for each in file.skipped),
     )
@@ -84,15 +93,28 @@ def read_content(
 
 def _measured(series: Series, file: MeasurementFile) -> Measured:
     starts_s = series.starts.astype("datetime64[s]").astype(np.int64)
-    # A file with several production types lists all that the zone reports. One with a single type
-    # was asked for that type, and says nothing about the sum's other parts.
-    family = series.name.partition(".")[0] + "."
-    listed = [*(each.name for each in file.series), *file.unreported]
-    alone = sum(name.startswith(family) for name in listed) == 1
+    family = series.name.partition(".")[0]
     return Measured(
         name=series.name,
         samples=Samples.of(starts_s, series.lengths_s, series.values),
         gaps=series.gaps,
         parts=series.parts,
-        partial=alone and lacks_parts(series.name, series.parts),
+        partial=lacks_parts(series.name, series.parts) and not _lists_all_types(file, family),
     )
+
+
+def _listed(file: MeasurementFile) -> list[str]:
+    return [*(series.name for series in file.series), *file.unreported]
+
+
+def _lists_all_types(file: MeasurementFile, family: str) -> bool:
+    """ENTSO-E is asked either for one production type, or for all that the zone reports."""
+    return sum(name.startswith(f"{family}.") for name in _listed(file)) > 1
+
+
+def _omitted_fuels(file: MeasurementFile) -> list[str]:
+    """Where an export has a column of "n/e", the API leaves the production type out."""
+    if file.kind != FileKind.ENTSOE_XML or not _lists_all_types(file, "generation"):
+        return []
+    fuels = (name for name in STANDARD_SERIES if name.startswith("generation."))
+    return [name for name in fuels if name not in _listed(file)]

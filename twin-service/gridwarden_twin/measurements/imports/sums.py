@@ -1,19 +1,21 @@
 """Hydro and wind sums whose parts arrive in separate files."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from gridwarden_runtime.errors import InvalidInputError
+from gridwarden_twin.measurement_files.entsoe.fuels import FUELS_BY_CODE
 from gridwarden_twin.measurements.deliveries import Delivery, Measured, Source
 from gridwarden_twin.measurements.samples import Samples
 
-_PART_COUNTS = {"hydro": 3, "wind": 2}
+_PART_COUNTS = Counter(fuel.summed_into for fuel in FUELS_BY_CODE.values())
 
 
 def lacks_parts(name: str, parts: Sequence[str]) -> bool:
-    return 0 < len(parts) < _PART_COUNTS.get(name.partition(".")[2], 0)
+    return 0 < len(parts) < _PART_COUNTS[name.partition(".")[2]]
 
 
 def add_up(deliveries: Sequence[Delivery]) -> list[Delivery]:
