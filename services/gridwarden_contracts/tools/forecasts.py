@@ -41,6 +41,14 @@ class LoadForecast(Frozen):
     model: ModelOrigin
 
 
+class PeakLoading(Frozen):
+    """The highest loading that exact screening found, over the outages that converge."""
+
+    loading_percent: float
+    element: str
+    outage: str
+
+
 class SecurityHour(Frozen):
     time: AwareDatetime
     # The exact result where there is one, or else the classifier's. None means not assessed.
@@ -50,10 +58,7 @@ class SecurityHour(Frozen):
     # The forest's vote, from 0 to 1. It is not a calibrated probability.
     classifier_score: float | None
     load_mw: float | None
-    # From exact screening: the highest loading over all outages, and where it occurs.
-    max_loading_percent: float | None = None
-    element: str | None = None
-    outage: str | None = None
+    peak: PeakLoading | None
 
 
 class SecurityForecast(Frozen):

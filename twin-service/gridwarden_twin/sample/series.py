@@ -9,10 +9,11 @@ from datetime import datetime
 from typing import TypeAlias
 from zoneinfo import ZoneInfo
 
-import holidays
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from gridwarden_twin.forecasts.calendar import Calendar
 
 ZONE = ZoneInfo("Europe/Athens")
 START = datetime(2025, 1, 1, tzinfo=ZONE)
@@ -97,8 +98,8 @@ def _weather(hours: pd.DatetimeIndex) -> dict[str, Hourly]:
 
 def _load_mw(hours: pd.DatetimeIndex, temperature_c: Hourly) -> Hourly:
     shape = np.interp(hours.hour, range(0, 24, 2), _DAILY_LOAD_MW, period=24)
-    days_off = holidays.country_holidays("GR", years=set(hours.year))
-    resting = (hours.dayofweek == 6) | pd.Index(hours.date).isin(list(days_off))
+    calendar = Calendar(ZONE, "GR")
+    resting = (hours.dayofweek == 6) | calendar.is_holiday(calendar.dates(hours))
     activity = np.select([resting, hours.dayofweek == 5], [0.88, 0.94], 1.0)
     # Buildings follow the air slowly.
     felt_c = pd.Series(temperature_c).ewm(halflife=3).mean().to_numpy()

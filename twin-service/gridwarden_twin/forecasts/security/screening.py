@@ -1,0 +1,69 @@
+"""Exact N-1 of a day's scheduled operating points."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+import numpy as np
+import pandas as pd
+
+from gridwarden_contracts.tools.forecasts import PeakLoading
+from gridwarden_contracts.tools.notifications import Finding
+from gridwarden_twin.contingencies import security, states
+from gridwarden_twin.contingencies.findings import outage_findings
+from gridwarden_twin.contingencies.ranking import rank_outages
+from gridwarden_twin.forecasts.security import points
+from gridwarden_twin.network.grid import Grid
+from gridwarden_twin.solver import Screening, SolverTimeoutError
+
+FINDING_KIND = "insecure_hour"
+
+
+@dataclass(frozen=True)
+class ScreenedHour:
+    solver: str
+    # None for a secure hour.
+    finding: Finding | None
+    peak: PeakLoading | None
+
+
+def screen_hours(
+    grid: Grid, scheduled: pd.DataFrame, deadline_s: float
+) -> dict[datetime, ScreenedHour]:
+    """As many of the hours as there is time for."""
+    screened = {}
+    sweep = grid.solver.sweep(points.injections(scheduled, grid.allocation), deadline_s=deadline_s)
+    with suppress(SolverTimeoutError):
+        for hour, screening in zip(scheduled.index, sweep, strict=True):
+            time = hour.to_pydatetime()
+            secure = security.is_secure(screening, grid.limits)
+            finding = None if secure else _finding(grid, time, screening)
+            screened[time] = ScreenedHour(screening.solver, finding, _peak(grid, screening))
+    return screened
+
+
+def _peak(grid: Grid, screening: Screening) -> PeakLoading | None:
+    loading = screening.after.loading_percent
+    if not np.isfinite(loading).any():
+        return None
+    # Rounded, so that of identical parallel circuits the first is named.
+    outage, branch = divmod(int(np.nanargmax(loading.round(8))), loading.shape[1])
+    return PeakLoading(
+        loading_percent=states.percent(loading[outage, branch]),
+        element=str(grid.branches[branch]),
+        outage=str(grid.element(screening.outages[outage])),
+    )
+
+
+def _finding(grid: Grid, time: datetime, screening: Screening) -> Finding:
+    base, lead = screening.base, "The day-ahead schedule is not secure in this hour."
+    if security.insecure(base, grid.limits, after_outage=False):
+        fault = "violates a limit" if base.converged else "has no power flow solution"
+        message = f"{lead} The intact grid {fault}."
+        return Finding(severity="critical", kind=FINDING_KIND, time=time, message=message)
+    outages = [grid.element(outage) for outage in screening.outages]
+    row = [outage.ref for outage in outages].index(rank_outages(grid, screening)[0].outage)
+    flow = screening.after[row]
+    state = states.grid_state(grid, flow, base) if flow.converged else None
+    worst = outage_findings(time, [outages[row]], state)[-1]
+    return worst.model_copy(update={"kind": FINDING_KIND, "message": f"{lead} {worst.message}"})

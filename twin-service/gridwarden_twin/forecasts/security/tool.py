@@ -1,0 +1,144 @@
+"""run_security_forecast."""
+
+from datetime import date, datetime
+
+import pandas as pd
+from pydantic import JsonValue
+
+from gridwarden_contracts import times
+from gridwarden_contracts.summaries import Remark
+from gridwarden_contracts.tools.forecasts import RunForecast, SecurityForecast, SecurityHour
+from gridwarden_contracts.tools.notifications import Finding
+from gridwarden_contracts.twin import Outcome
+from gridwarden_twin.forecasts import history, repository, statements
+from gridwarden_twin.forecasts.calendar import Calendar
+from gridwarden_twin.forecasts.history import PUBLISHED_LOAD
+from gridwarden_twin.forecasts.repository import Stored
+from gridwarden_twin.forecasts.security import points, summary
+from gridwarden_twin.forecasts.security.classifier import Classifier
+from gridwarden_twin.forecasts.security.features import features
+from gridwarden_twin.forecasts.security.model import SecurityModel, input_series
+from gridwarden_twin.forecasts.security.screening import FINDING_KIND, ScreenedHour, screen_hours
+from gridwarden_twin.handlers import Effect, Resources
+from gridwarden_twin.measurements import IntervalTable, MeasurementStore
+
+# Leaves time to answer from the classifier for the hours that screening did not reach.
+_SHARE_OF_DEADLINE = 0.7
+
+_NO_INPUTS = Remark(
+    code="missing_measurements",
+    text="The store has no usable day-ahead load forecast for that day, so its security was not "
+    "assessed. Import the published forecast.",
+)
+
+
+async def run_security_forecast(resources: Resources, args: RunForecast) -> Effect:
+    sample_data = await MeasurementStore(resources.database).holds_sample_data()
+    stored = await repository.fetch(resources, SecurityModel)
+    if isinstance(stored, Remark):
+        return statements.unavailable(stored, sample_data=sample_data)
+    table = await _read(resources, args.day)
+    return await resources.compute(_forecast, resources, stored, table, args.day, sample_data)
+
+
+async def security_forecast_inputs(resources: Resources, args: RunForecast) -> JsonValue:
+    table = await _read(resources, args.day)
+    return [await repository.revision(resources, SecurityModel), table.values.to_json()]
+
+
+async def _read(resources: Resources, day: date) -> IntervalTable:
+    names = await input_series(resources)
+    return await history.known_before(resources, names, day, points.HISTORY_DAYS)
+
+
+def _forecast(
+    resources: Resources,
+    stored: Stored[SecurityModel],
+    table: IntervalTable,
+    day: date,
+    sample_data: bool,
+) -> Effect:
+    grid, calendar = resources.grid, Calendar.of(resources.settings)
+    hours = calendar.hours(day)
+    published = points.day_ahead(table, grid.allocation).loc[hours].dropna(axis=1, how="all")
+    if PUBLISHED_LOAD not in published:
+        return statements.unavailable(_NO_INPUTS, sample_data=sample_data)
+    mix = points.recent_mix(table, grid.allocation, calendar).loc[hours]
+    classifier, scores = _classify(stored.model, published, mix, calendar)
+    scheduled = points.scheduled(published, mix, grid.allocation)
+    exact = screen_hours(grid, scheduled, _SHARE_OF_DEADLINE * resources.settings.solver_deadline_s)
+
+    shared = points.shared_fuels(published, mix) if exact else []
+    screened_on = points.series_behind(published, mix) if exact else []
+    load_mw = published[PUBLISHED_LOAD].dropna().to_dict()
+    forecast = SecurityForecast(
+        day=day,
+        series=tuple(dict.fromkeys([*classifier.series, *screened_on])),
+        threshold=round(classifier.threshold, 3),
+        hours=tuple(
+            _hour(local, load_mw.get(hour), scores.get(hour), classifier, exact.get(hour))
+            for hour in hours.to_pydatetime()
+            for local in [times.local(hour, calendar.zone)]
+        ),
+        model=stored.origin,
+    )
+    caveats = summary.Caveats(
+        shared_fuels=bool(shared),
+        out_of_time=len(exact) < len(scheduled),
+        without_recent_mix=bool(mix.isna().any(axis=None)),
+        scaled=grid.allocation.scale != 1,
+    )
+    solvers = dict.fromkeys(f"solver {screened.solver}" for screened in exact.values())
+    model_source = statements.model_source("security", stored.origin)
+    described = summary.summarise(forecast, stored.model, classifier, caveats, calendar).model_copy(
+        update={
+            "sources": (model_source, *table.sources, *solvers, *grid.sources),
+            "sample_data": sample_data,
+        }
+    )
+    outcome = Outcome(summary=described, result=forecast.model_dump(mode="json"))
+    return Effect(outcome, _findings(forecast, exact))
+
+
+def _classify(
+    model: SecurityModel, published: pd.DataFrame, mix: pd.DataFrame, calendar: Calendar
+) -> tuple[Classifier, dict[datetime, float]]:
+    """With the best informed of the classifiers that can score the most hours."""
+    trained_mix = mix.reindex(columns=list(model.fuels))
+    options = [(c, features(published, trained_mix, c.series, calendar)) for c in model.classifiers]
+    classifier, inputs = max(options, key=lambda option: len(option[1]))
+    scores = classifier.forest.scores(inputs.to_numpy()).tolist()
+    return classifier, dict(zip(inputs.index, scores, strict=True))
+
+
+def _hour(
+    time: datetime,
+    load_mw: float | None,
+    score: float | None,
+    classifier: Classifier,
+    screened: ScreenedHour | None,
+) -> SecurityHour:
+    alarm = None if score is None else score >= classifier.threshold
+    exact = None if screened is None else screened.finding is not None
+    return SecurityHour(
+        time=time,
+        insecure=alarm if exact is None else exact,
+        exact_insecure=exact,
+        classifier_insecure=alarm,
+        classifier_score=score and round(score, 3),
+        load_mw=load_mw,
+        peak=screened.peak if screened else None,
+    )
+
+
+def _findings(
+    forecast: SecurityForecast, exact: dict[datetime, ScreenedHour]
+) -> tuple[Finding, ...]:
+    message = "The classifier expects this hour to be N-1 insecure. It was not screened exactly."
+    screened = {time: hour.finding for time, hour in exact.items()}
+    return tuple(
+        screened.get(hour.time)
+        or Finding(severity="warning", kind=FINDING_KIND, time=hour.time, message=message)
+        for hour in forecast.hours
+        if hour.insecure
+    )
