@@ -9,7 +9,7 @@ from gridwarden_twin.measurement_files.contents import (
     TableOptions,
 )
 from gridwarden_twin.measurement_files.limits import MAX_FILE_BYTES
-from gridwarden_twin.measurement_files.reader import read_file, read_path
+from gridwarden_twin.measurement_files.reader import read_file
 
 __all__ = [
     "MAX_FILE_BYTES",
@@ -20,5 +20,4 @@ __all__ = [
     "Skipped",
     "TableOptions",
     "read_file",
-    "read_path",
 ]

@@ -65,8 +65,11 @@ def read_open_meteo_table(sheet: Sheet) -> Reading | None:
     if not headers or headers[0] < at + 2:
         raise InvalidInputError("Open-Meteo's table, with its 'time' column, is missing.")
     limits.at_most(limits.MAX_SERIES, len(headers), "tables")
-    if headers[0] > at + 2 and "location id" in top_rows[at]:
-        raise InvalidInputError(_ONE_PLACE)
+    if headers[0] > at + 2:
+        if "location id" in top_rows[at]:
+            raise InvalidInputError(_ONE_PLACE)
+        row = sheet.row_numbers[at + 2]
+        raise InvalidInputError(f"row {row} should be a header with a column named 'time'.")
     offset = sheet.row(at + 1)[top_rows[at].index(_OFFSET)]
     if not re.fullmatch(r"-?\d{1,5}", offset) or abs(int(offset)) > _MOST_OFFSET_S:
         raise InvalidInputError(f"utc_offset_seconds is {quoted(offset)}, not a UTC offset.")

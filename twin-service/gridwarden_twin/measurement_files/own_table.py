@@ -18,7 +18,7 @@ from gridwarden_twin.measurement_files.wording import listed, quoted, words
 
 def read_own_table(sheet: Sheet, options: TableOptions) -> Reading | None:
     """None if the sheet has none of the columns that the options name."""
-    header = _header(sheet, options)
+    header = _header(sheet, options) if options.columns else None
     if header is None:
         return None
     sources = _sources(header, options)

@@ -1,9 +1,9 @@
 """Recognises a file by its content, and hands it to the reader of its kind."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.measurement_files import limits
@@ -28,15 +28,7 @@ from gridwarden_twin.measurement_files.sheets.workbook import (
 from gridwarden_twin.measurement_files.tracks import Reading
 from gridwarden_twin.measurement_files.wording import quoted
 
-
-def read_path(path: Path, options: TableOptions | None = None) -> MeasurementFile:
-    """Like `read_file`, and never reads much more than the size limit."""
-    try:
-        with path.open("rb") as stream:
-            content = stream.read(limits.MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InvalidInputError(f"{path}: {error.strerror}.") from error
-    return read_file(path.name, content, options)
+_JSON = re.compile(rb'\{|\[\s*[{\]]|(?s:.{0,500})"utc_offset_seconds":')
 
 
 def read_file(name: str, content: bytes, options: TableOptions | None = None) -> MeasurementFile:
@@ -70,7 +62,7 @@ def _read(content: bytes, options: TableOptions) -> Reading:
     body = content.removeprefix(codecs.BOM_UTF8).lstrip()
     if body.startswith(b"<"):
         return read_document(body)
-    if body.startswith(b"{") or (body.startswith(b"[") and body[1:100].lstrip()[:1] in b"{]"):
+    if _JSON.match(body):
         return read_open_meteo_json(body)
     return _read_sheets([read_delimited(content)], options)
 

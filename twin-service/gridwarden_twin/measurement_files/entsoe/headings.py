@@ -25,6 +25,8 @@ _PER_FUEL = {
     re.compile(r"generation (.+) day ahead"): "generation_forecast",
 }
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
+_ANY_UNIT = re.compile(r".+/[km]wh|[kmgt](w|va).?|%")
+_ARTICLE = re.compile(r"\[\d+\.\d\.[a-z&]+\]")  # of the regulation, as in [6.1.A]
 _AREA_LAST = re.compile(r"(?P<rest>.+)(?: - |/ ?)(?P<area>[^/]+)")
 _AREA_FIRST = re.compile(r"(?P<area>\w{3}\|\S+|[^()]+ \(\w\w\)) (?P<rest>.+)")
 
@@ -37,14 +39,7 @@ class Heading(NamedTuple):
 
 
 def parse_heading(text: str) -> Heading:
-    text = fold(text)
-    unit = None
-    for found in _BRACKETS.finditer(text):
-        # In full, so that a unit that is not known is refused rather than taken for a word.
-        if units.is_unit(found[1]) or re.fullmatch(r".+/[km]wh|[kmgt](w|va).?", found[1]):
-            unit, text = found[1], fold(text.replace(found[0], " "))
-    if unit is None and (last := text.rpartition(" "))[0] and units.is_unit(last[2]):
-        text, _, unit = last
+    text, unit = _without_unit(_ARTICLE.sub("", fold(text)))
     ends = [zone_named(end) for end in re.split(r"-?>", text)]
     if len(ends) == 2 and ends[0] and ends[1]:
         return Heading("", unit, (), flow(ends[0], ends[1]))
@@ -52,6 +47,19 @@ def parse_heading(text: str) -> Heading:
         if (split := form.fullmatch(text)) and (zone := zone_named(split["area"])):
             return Heading(words(split["rest"]), unit, (zone,))
     return Heading(words(text), unit, ())
+
+
+def _without_unit(text: str) -> tuple[str, str | None]:
+    """A dash takes the unit's place, since the area may follow it."""
+    unit = None
+    for found in _BRACKETS.finditer(text):
+        # Units that cannot be converted count too, so that they are refused by name.
+        if units.is_unit(found[1]) or _ANY_UNIT.fullmatch(found[1]):
+            unit, text = found[1], text.replace(found[0], " - ")
+    before, _, last = text.rpartition(" ")
+    if before and units.is_unit(last) and (unit is None or units.is_same(last, unit)):
+        text, unit = before, last
+    return fold(text).strip(" -"), unit
 
 
 def target_of(heading: Heading) -> Target | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.measurement_files.contents import FileKind, Skipped, TableOptions
+from gridwarden_twin.measurement_files.entsoe.day_blocks import with_full_times
 from gridwarden_twin.measurement_files.entsoe.fuels import fuel_titled
 from gridwarden_twin.measurement_files.entsoe.headings import Heading, parse_heading, target_of
 from gridwarden_twin.measurement_files.entsoe.zones import flow, zone_named, zone_of_cell
@@ -28,6 +29,7 @@ _MAIN_AUCTION = re.compile(r"|without sequence|(sequence )*1")
 
 
 def read_entsoe_table(sheet: Sheet, options: TableOptions) -> Reading | None:
+    sheet = with_full_times(sheet)
     top_rows = sheet.top_rows()
     for at, row in enumerate(top_rows):
         if any(re.search(r"\d:\d\d", cell) for cell in row):
@@ -44,23 +46,26 @@ def read_entsoe_table(sheet: Sheet, options: TableOptions) -> Reading | None:
 
 
 def _read(table: Table, columns: "_Columns", kind: FileKind) -> Reading:
-    _check_currency(table, columns)
+    checked = _check_currency(table, columns)
     texts = [table.header.headings[table.time_position], *table.header.titles]
     zone = next(filter(None, map(clock_in, texts)), None) or told.given_zone(columns.options)
-    return read_table(table, Layout(kind, columns.values, columns.meaning, columns.keys, zone))
+    layout = Layout(kind, columns.values, columns.meaning, columns.keys, zone, checked)
+    return read_table(table, layout)
 
 
-def _check_currency(table: Table, columns: "_Columns") -> None:
+def _check_currency(table: Table, columns: "_Columns") -> list[int]:
+    """Gives the position of the Currency column, if there is one."""
     subjects = [heading.subject for heading in columns.headings]
     if "currency" not in subjects:
         if any(heading.unit == "currency/mwh" for heading in columns.headings):
             raise InvalidInputError("the prices are in 'Currency/MWh', with no Currency column.")
-        return
+        return []
     column = table.column(subjects.index("currency"))
     texts, text_of = distinct(column.cells)
     for code, text in enumerate(texts):
         if words(text) not in ("", "eur", "n e", "n a"):
             raise column.fault((text_of == code).argmax(), "is not EUR. Convert the prices first.")
+    return [subjects.index("currency")]
 
 
 @dataclass(frozen=True)
@@ -76,7 +81,8 @@ class _Columns:
         headings = [parse_heading(text) for text in header.headings]
         keys = {each.subject: at for at, each in enumerate(headings) if each.subject in _KEYS}
         named = {zone_named(text) for text in (*header.titles, *header.names)}
-        return cls(header, headings, keys, tuple(sorted(filter(None, named))[:1]), options)
+        zone = "+".join(sorted(filter(None, named)))
+        return cls(header, headings, keys, (zone,) if zone else (), options)
 
     @property
     def values(self) -> list[int]:

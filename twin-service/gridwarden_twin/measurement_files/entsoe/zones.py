@@ -72,6 +72,7 @@ EIC_CODES = {
     "XK": "10Y1001C--00100H",
 }
 _BY_CODE = {code: zone for zone, code in EIC_CODES.items()}
+_OTHER_COUNTRIES = ("AM", "AZ", "BY", "IS", "RU", "UK")
 _PREFIXED = r"(?:bzn|bza|cta|cty|mba|sca) ?\| ?(?P<prefixed>[\w+-]+(?:\([\w -]+\))?)"
 _COUNTRY = r"[^\W\d][\w .]{0,40} \((?P<country>[a-z]{2})\)"
 _AREA = re.compile(f"{_PREFIXED}|{_COUNTRY}")
@@ -84,7 +85,11 @@ def zone_of_code(code: str) -> str:
 def zone_named(text: str) -> str | None:
     """The zone of "BZN|GR" or "Greece (GR)". None if the text is not ENTSO-E's name of an area."""
     found = _AREA.fullmatch(fold(text))
-    return _short(found["prefixed"] or found["country"]) if found else None
+    if not found:
+        return None
+    zone = _short(found["prefixed"] or found["country"])
+    # "Load (MW)" has the shape of a country's name too.
+    return zone if found["prefixed"] or zone in EIC_CODES or zone in _OTHER_COUNTRIES else None
 
 
 def zone_of_cell(text: str) -> str:
@@ -97,4 +102,4 @@ def flow(source: str, destination: str) -> Target:
 
 
 def _short(name: str) -> str:
-    return "-".join(re.findall(r"[A-Z0-9]+", name.upper()))[:24]
+    return "-".join(re.findall(r"[A-Z0-9]+", fold(name).upper()))[:24]

@@ -33,10 +33,14 @@ class Sheet:
         return len(self.row_numbers)
 
     def row(self, index: int) -> list[str]:
-        return [column[index].as_py() for column in self.columns]
+        return [column[index].as_py()[: limits.MAX_CELL_CHARACTERS] for column in self.columns]
 
     def top_rows(self, count: int = _TOP_ROWS) -> list[list[str]]:
-        columns = [column[:count].to_pylist() for column in self.columns]
+        """With overlong cells cut, since patterns are matched against every one."""
+        cut = (
+            pc.utf8_slice_codeunits(c[:count], 0, limits.MAX_CELL_CHARACTERS) for c in self.columns
+        )
+        columns = [column.to_pylist() for column in cut]
         return [list(row) for row in zip(*columns, strict=True)]
 
     def rows(self, which: slice | Mask) -> "Sheet":

@@ -52,12 +52,18 @@ def _check_archive(content: bytes) -> None:
             raise InvalidInputError(
                 "this is a zip archive but no xlsx workbook. Unpack it, or save it as xlsx or CSV."
             )
+        longest_text = uses = 0
         for member in members:
             # One byte more than declared, so that an understated size fails its checksum.
             member.file_size += 1
             with archive.open(member) as stream:
                 part = stream.read(member.file_size)
             limits.at_most(limits.MAX_WORKBOOK_CELLS, _spanned_cells(part), "cells in a workbook")
+            uses += part.count(b'"s"') + part.count(b"'s'")
+            if "sharedstrings" in member.filename.lower():
+                longest_text = max(map(len, re.split(rb"</(?:\w+:)?si>", part)))
+        # A text is stored once, and copied for each cell that uses it.
+        limits.at_most(limits.MAX_SHARED_TEXT_BYTES, longest_text * uses, "bytes of repeated text")
 
 
 def _spanned_cells(part: bytes) -> int:
@@ -87,7 +93,6 @@ def _sheet(source: CalamineSheet) -> Sheet:
 def _text(cell: object) -> str:
     match cell:
         case str():
-            # Many cells can share one stored text, so its length is not bounded by the file's.
             return cell[: limits.MAX_CELL_CHARACTERS]
         case float():
             return repr(cell).removesuffix(".0")

@@ -39,6 +39,7 @@ class Layout(NamedTuple):
     meaning: Meaning
     keys: Mapping[str, int]
     zone: tzinfo | None  # for times whose cells name none
+    checked: Sequence[int] = ()  # other columns that were read, and so are not reported as skipped
 
 
 def clock_in(text: str) -> tzinfo | None:
@@ -92,7 +93,7 @@ def _groups(table: Table, keys: Mapping[str, int]) -> list[tuple[dict[str, str],
 
 
 def _unread_columns(table: Table, layout: Layout) -> list[Skipped]:
-    used = {table.time_position, *layout.values, *layout.keys.values()}
+    used = {table.time_position, *layout.values, *layout.keys.values(), *layout.checked}
     why = "no --column names it" if layout.kind is FileKind.OWN_TABLE else "it matches no series"
     return [
         Skipped(f"column {quoted(heading)}", why)

@@ -60,7 +60,8 @@ class AfterHour(NamedTuple):
 
 
 def parse_date(text: str) -> date:
-    found = next(filter(None, (form.fullmatch(_bare(text)) for form in _DATES)), None)
+    bare = _bare(text)
+    found = next(filter(None, (form.fullmatch(bare) for form in _DATES)), None)
     if not found:
         raise SpellingError(NOT_A_TIME)
     year, month, day = int(found["year"]), _month(found["month"]), int(found["day"])

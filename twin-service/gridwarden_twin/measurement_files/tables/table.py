@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -58,19 +59,17 @@ class Table:
 
 
 def header_at(top_rows: Sequence[Sequence[str]], first_row: int) -> Header:
-    """Rows without a number or a time continue the header: its units, or its second level."""
-    names = top_rows[first_row]
-    headings, rows = list(names), 1
-    for row in top_rows[first_row + 1 : first_row + _MOST_HEADER_ROWS]:
-        if any(_DATA.search(cell) for cell in row):
-            break
-        rows += 1
-        for position, cell in enumerate(row):
-            # A merged cell leaves its text in the first of its columns only.
-            above = headings[position] or (names[position - 1] if cell and position else "")
-            headings[position] = above if cell == above else f"{above} {cell}".strip()
+    """Rows without a number or a time continue the header: its units, or its lower levels."""
+    below = top_rows[first_row + 1 : first_row + _MOST_HEADER_ROWS]
+    levels = [top_rows[first_row], *takewhile(lambda row: not any(map(_DATA.search, row)), below)]
+    stacks: list[list[str]] = []
+    for cells in zip(*levels, strict=True):
+        # A merged cell leaves its text in the first of its columns only.
+        merged = next((depth for depth, cell in enumerate(cells) if cell), 0) if stacks else 0
+        stacks.append([*(stacks[-1][:merged] if merged else []), *cells[merged:]])
+    headings = [" ".join(dict.fromkeys(filter(None, stack))) for stack in stacks]
     titles = [cell for row in top_rows[:first_row] for cell in row if cell]
-    return Header(titles, names, headings, first_row, rows)
+    return Header(titles, levels[0], headings, first_row, len(levels))
 
 
 def table_under(sheet: Sheet, header: Header, time_position: int) -> Table:
@@ -78,7 +77,7 @@ def table_under(sheet: Sheet, header: Header, time_position: int) -> Table:
         sheet.rows(slice(header.first_row + header.rows, None)), header
     )
     last_times = body.columns[time_position][-_MOST_FOOTER_ROWS:].to_pylist()
-    footer = next((n for n, time in enumerate(reversed(last_times)) if _DATE.search(time)), 0)
+    footer = next((n for n, time in enumerate(reversed(last_times)) if _DATE.search(time[:40])), 0)
     end = len(body) - footer
     skipped = [Skipped(f"row {n}", "below the table, with no time") for n in body.row_numbers[end:]]
     body = body.rows(slice(end))
