@@ -11,7 +11,7 @@ from gridwarden_twin.measurements import MeasurementStore
 from gridwarden_twin.measurements import routes as measurement_routes
 from gridwarden_twin.network import in_use
 from gridwarden_twin.network.grid import load_grid
-from gridwarden_twin.sample.measurements import top_up
+from gridwarden_twin.sample.start import prepare_sample
 from gridwarden_twin.settings import TwinServiceSettings
 from gridwarden_twin.store import open_store
 
@@ -32,7 +32,7 @@ def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> Fa
                 settings, database, grid.for_sample_data() if sample_data else grid, clock
             )
             if settings.sample:
-                await top_up(database, clock())
+                await prepare_sample(resources)
             await in_use.remember(database, settings)
             app.state.resources = resources
             yield

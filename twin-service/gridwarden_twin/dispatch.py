@@ -13,6 +13,8 @@ from gridwarden_contracts.twin import Basis, Outcome, ToolCall
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.contingencies import tools as contingencies
 from gridwarden_twin.digests import digest
+from gridwarden_twin.forecasts.load import tool as load
+from gridwarden_twin.forecasts.security import tool as security
 from gridwarden_twin.handlers import Effect, Resources
 from gridwarden_twin.measurements import tools as measurements
 from gridwarden_twin.network import topology
@@ -44,6 +46,10 @@ QUERIES: dict[str, Callable[[Resources, Any], Awaitable[Outcome]]] = {
 STUDIES = {
     "simulate_with_line_outages": _Study(
         contingencies.simulate_with_line_outages, contingencies.outage_study_inputs
+    ),
+    "run_load_forecast": _Study(load.run_load_forecast, load.load_forecast_inputs),
+    "run_security_forecast": _Study(
+        security.run_security_forecast, security.security_forecast_inputs
     ),
 }
 

@@ -25,6 +25,7 @@ _ONLY_IF_ANY = {
     "islanding_outages",
     "lost_generation",
 }
+_ONLY_IF_ASKED = {"slack", "base_min_voltage", "base_max_voltage", "base_max_transformer_loading"}
 _KINDS = ("buses", "lines", "transformers", "generators", "loads")
 
 
@@ -54,8 +55,8 @@ def simulate_with_line_outages(found: Findings) -> Verdict:
         )
     if "max_line_loading" in found and "max_line_loading_before" in found:
         sentences.append(
-            "The highest line loading goes from {max_line_loading_before.amount} to "
-            "{max_line_loading.amount}, on {max_line_loading.element}."
+            f"{_highest_loading(found)} Before the outage the highest was "
+            "{max_line_loading_before.amount}."
         )
     return _verdict(found, *sentences)
 
@@ -65,7 +66,8 @@ def screen_n1(found: Findings) -> Verdict:
     base, new = _reasons(found, _VIOLATIONS, "base_{}"), _reasons(found, _OUTAGE_CAUSES)
     if base:
         lead = f"The grid is not N-1 secure {when}. Before any outage it already has {base}."
-        lead += f" Among {{outages_screened.amount}} screened: {new}." if new else ""
+        added = f"include {new}" if new else "add no new violation"
+        lead += f" The {{outages_screened.amount}} screened {added}."
     elif found.number("insecure_outages"):
         lead = (
             f"The grid is not N-1 secure {when}: it fails {{insecure_outages.amount}} of the "
@@ -97,7 +99,13 @@ def get_topology(found: Findings) -> Verdict:
 
 
 def _verdict(found: Findings, *sentences: str) -> Verdict:
-    shown = [name for name in found if name not in _ONLY_IF_ANY or found.number(name)]
+    if "on_temporary_rating" in found:
+        sentences += ("Temporary ratings are relied on for {on_temporary_rating.amount}.",)
+    shown = [
+        name
+        for name in found
+        if name not in _ONLY_IF_ASKED and (name not in _ONLY_IF_ANY or found.number(name))
+    ]
     return Verdict(" ".join(filter(None, sentences)), mandatory=shown)
 
 

@@ -11,8 +11,8 @@ def list_notifications(found: Findings) -> Verdict:
             mandatory=["notifications_total"],
         )
     return Verdict(
-        "Newest first, {notifications_listed.amount} out of {notifications_total.amount} stored. "
-        "Each time is the one that was simulated.",
+        "Listing {notifications_listed.amount}, newest first, each with the time that its study "
+        "simulated.",
         mandatory=list(found),
     )
 

@@ -11,8 +11,8 @@ from gridwarden_contracts.tools.grid import GridState, ScreenedOutage, Violation
 from gridwarden_twin.contingencies import security, states
 from gridwarden_twin.network.elements import Element, title
 from gridwarden_twin.network.grid import Grid
-from gridwarden_twin.solver import PowerFlow, Screening
-from gridwarden_twin.solver.arrays import Floats
+from gridwarden_twin.solver import PowerFlow, PowerFlows, Screening
+from gridwarden_twin.solver.arrays import Flags, Floats
 
 MAX_LISTED = 5
 
@@ -68,12 +68,8 @@ def add_details(
     sheet.add("near_limit", "Branches in the near-limit alarm band", near, "circuits")
     severe = sum(violation.severe for violation in state.violations)
     sheet.add("severe_violations", "Violations in the severe alarm band", severe, "violations")
-    on_temporary = (flow.loading_percent > grid.limits.permanent_percent) & (
-        flow.loading_percent <= limit
-    )
-    if on_temporary.any():
-        label = "Branches above their permanent rating but within their temporary one"
-        sheet.add("on_temporary_rating", label, int(on_temporary.sum()), "circuits")
+    if out and (relying := int(_on_temporary_rating(grid, flow).sum())):
+        sheet.add("on_temporary_rating", "Branches on their temporary rating", relying, "circuits")
     add_violations(sheet, state.violations)
     sheet.add("slack", "Supplied by the slack", state.slack_mw, "MW")
     if out:
@@ -137,6 +133,8 @@ def add_screening(
             int((screening.after.lost_load_mw > security.ROUNDING).sum()),
         ),
     }
+    if relying := int(_on_temporary_rating(grid, screening.after).any(axis=1).sum()):
+        counts["on_temporary_rating"] = ("Outages that use a temporary rating", relying)
     for name, (label, count) in counts.items():
         sheet.add(name, label, count, "outages")
     causes = [f", with {grid.element(outage)} out" for outage in screening.outages]
@@ -154,6 +152,11 @@ def add_screening(
         sheet.add("outages_not_shown", "Further outages, in the full result", hidden, "outages")
 
 
+def _on_temporary_rating(grid: Grid, flows: PowerFlow | PowerFlows) -> Flags:
+    above_permanent = security.overloads(flows, grid.limits, after_outage=False)
+    return above_permanent & ~security.overloads(flows, grid.limits, after_outage=True)
+
+
 def _add_ranked(sheet: Sheet, screened: ScreenedOutage) -> None:
     outage, effects = title(screened.outage), screened.effects
     if effects is None:
@@ -163,7 +166,7 @@ def _add_ranked(sheet: Sheet, screened: ScreenedOutage) -> None:
         sheet.add(
             "lost_load", "Load lost by an outage", effects.lost_load_mw, "MW", f"{outage} out"
         )
-    if effects.worst_element and effects.loading_after_percent is not None:
+    if effects.worst_element and effects.loading_after_percent:
         element = (
             f"{outage} out: {title(effects.worst_element)}, "
             f"{effects.loading_before_percent:g} % before"

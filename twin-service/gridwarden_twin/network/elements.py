@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -49,7 +50,8 @@ class Element:
 
 
 def title(element: Element | ElementRef) -> str:
-    return f"{element.kind} {element.number} ({element.name})"
+    numbered = f"{element.kind} {element.number}"
+    return numbered if element.name.lower() == numbered else f"{numbered} ({element.name})"
 
 
 Elements: TypeAlias = dict[Kind, tuple[Element, ...]]
@@ -61,9 +63,11 @@ def list_elements(net: pandapowerNet) -> Elements:
 
 
 def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> Floats:
-    """A numeric column over all the elements of one kind, with NaN where a table lacks it."""
-    tables = dict.fromkeys(element.table for element in elements)
-    parts = [net[table].reindex(columns=[name])[name].astype(float) for table in tables]
+    """A numeric column for each of the elements, with NaN where its table has none."""
+    parts = [
+        net[table].reindex([each.index for each in group], columns=[name])[name].astype(float)
+        for table, group in groupby(elements, key=lambda element: element.table)
+    ]
     return np.concatenate([np.empty(0), *parts])
 
 

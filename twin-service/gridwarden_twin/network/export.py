@@ -7,6 +7,7 @@ from pandapower import pandapowerNet
 from gridwarden_contracts.summaries import Summary
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.handlers import Resources
+from gridwarden_twin.network.ties import EMBEDDED
 from gridwarden_twin.operating_points.measured import measured_point
 from gridwarden_twin.solver import Branch
 from gridwarden_twin.solver.branches import BRANCH_KINDS
@@ -26,6 +27,7 @@ async def export_case(
         doubts = [flag.text for flag in measured.summary.flags]
         doubts += ["The operating point comes from sample data."] * measured.summary.sample_data
     net, screened = grid.solver.network_at(injections), set(grid.solver.n1_outages)
+    net.sgen = net.sgen[~(net.sgen["name"].isin([EMBEDDED]) & net.sgen["p_mw"].eq(0))]
     for kind in BRANCH_KINDS:
         net[kind]["n1"] = [Branch(kind, index) in screened for index in net[kind].index]
     return net, doubts

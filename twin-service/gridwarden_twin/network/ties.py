@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
 import numpy as np
+import pandapower as pp
 from pandapower import pandapowerNet
 from pandapower.topology import unsupplied_buses
 
@@ -12,6 +13,8 @@ from gridwarden_twin.network.mapping import NetworkMapping, Selection, mapping_e
 from gridwarden_twin.operating_points.allocation import GENERATION, Allocation
 from gridwarden_twin.solver import Injections
 from gridwarden_twin.solver.arrays import Flags, Floats
+
+EMBEDDED = "embedded generation"
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +79,7 @@ def generator_ratings_mw(net: pandapowerNet, generators: tuple[Element, ...]) ->
 
 
 def tie(net: pandapowerNet, elements: Elements, mapping: NetworkMapping) -> Allocation:
-    """`net` has a `scaling` of one throughout."""
-    stored = Injections.stored_in(net)
+    """`net` has a `scaling` of one throughout, and gains the embedded generators."""
     ratings_mw = generator_ratings_mw(net, elements["generator"])
     loads, generators, output_mw = _pools(net, elements, mapping, ratings_mw)
     tied_loads, load_shares = loads.claim("loads", mapping.loads)
@@ -85,24 +87,29 @@ def tie(net: pandapowerNet, elements: Elements, mapping: NetworkMapping) -> Allo
         GENERATION + fuel: generators.claim(GENERATION + fuel, selection)
         for fuel, selection in mapping.generation.items()
     }
-    slack = _is_slack(net, generators)
     if mapping.remainder is None and generators.claimed[generators.live].all():
-        remainder_shares = np.zeros(len(slack))
+        remainder_shares = np.zeros(len(output_mw))
     else:
         _, remainder_shares = generators.claim("remainder", mapping.remainder)
+    kept_mw = np.where(generators.claimed | _is_slack(net, generators), 0, output_mw)
 
+    own = len(net.gen) + len(net.sgen)
+    embedded = _add_embedded_generators(net, load_shares) if fuels else np.empty(0)
+
+    def placed(by_number: Floats) -> Floats:
+        return np.concatenate([by_number[:own], np.zeros_like(embedded)])
+
+    stored = Injections.stored_in(net)
     stored_load_mw = float(stored.load_p_mw[tied_loads].sum())
     tied_mvar = np.where(tied_loads, stored.load_q_mvar, 0)
     if mapping.allocation == "equal" or isinstance(mapping.loads, dict):
         tied_mvar = tied_mvar.sum() * load_shares
-    kept_mw = np.where(generators.claimed | slack, 0, output_mw)
-    gens, sgens = len(net.gen), len(net.sgen)
     untied = replace(
         stored,
         load_p_mw=np.where(tied_loads, 0, stored.load_p_mw),
         load_q_mvar=np.where(tied_loads, 0, stored.load_q_mvar),
-        gen_p_mw=kept_mw[:gens],
-        sgen_p_mw=kept_mw[gens : gens + sgens],
+        gen_p_mw=kept_mw[: len(net.gen)],
+        sgen_p_mw=placed(kept_mw)[len(net.gen) :],
     )
     return Allocation(
         scale=mapping.scale or 1,
@@ -111,10 +118,18 @@ def tie(net: pandapowerNet, elements: Elements, mapping: NetworkMapping) -> Allo
         load_shares=load_shares,
         load_mvar_per_mw=tied_mvar / (stored_load_mw if stored_load_mw > 0 else np.inf),
         stored_load_mw=stored_load_mw,
-        generation_shares={name: shares for name, (_, shares) in fuels.items()},
+        generation_shares={name: placed(shares) for name, (_, shares) in fuels.items()},
         capacity_mw={name: float(ratings_mw[chosen].sum()) for name, (chosen, _) in fuels.items()},
-        remainder_shares=remainder_shares,
+        embedded_shares=np.concatenate([np.zeros(own), embedded]),
+        remainder_shares=placed(remainder_shares),
     )
+
+
+def _add_embedded_generators(net: pandapowerNet, load_shares: Floats) -> Floats:
+    """One beside each load, with its share. Netting them off would understate any lost load."""
+    beside = load_shares != 0
+    pp.create_sgens(net, net.load["bus"].to_numpy()[beside], 0.0, name=EMBEDDED)
+    return np.compress(beside, load_shares)
 
 
 def _pools(

@@ -23,7 +23,7 @@ class OperatingPoint:
 
 @dataclass(frozen=True, eq=False)
 class Allocation:
-    """Generator arrays follow the generators' numbers: `gen`, then `sgen`, then `ext_grid`."""
+    """Generator arrays follow `gen`, then `sgen`. What they leave of a total is the slack's."""
 
     scale: float
     # The stored injections, with zero for every element that a series sets.
@@ -36,6 +36,8 @@ class Allocation:
     generation_shares: dict[str, Floats]
     # NaN for a series with a plant of unknown size.
     capacity_mw: dict[str, float]
+    # For fuels without plants of their own.
+    embedded_shares: Floats
     remainder_shares: Floats
 
     @property
@@ -47,7 +49,6 @@ class Allocation:
         """`values_mw` holds `load.actual` and any `generation.*`, finite and unscaled.
 
         A fuel that is left out generates nothing, so the caller must know that none is missing.
-        One without plants is taken off the loads, as embedded generation.
         """
         load_mw = values_mw[LOAD] * self.scale
         generation = {
@@ -58,19 +59,14 @@ class Allocation:
         generation_mw = sum(generation.values())
         remainder_mw = load_mw - generation_mw - self.untied_mw
         output_mw = remainder_mw * self.remainder_shares
-        embedded_mw = 0.0
         for name, value in generation.items():
-            if name in self.generation_shares:
-                output_mw += value * self.generation_shares[name]
-            else:
-                embedded_mw += value
-        untied = self.untied
-        gens, sgens = len(untied.gen_p_mw), len(untied.sgen_p_mw)
+            output_mw += value * self.generation_shares.get(name, self.embedded_shares)
+        untied, gens = self.untied, len(self.untied.gen_p_mw)
         injections = replace(
             untied,
-            load_p_mw=untied.load_p_mw + (load_mw - embedded_mw) * self.load_shares,
+            load_p_mw=untied.load_p_mw + load_mw * self.load_shares,
             load_q_mvar=untied.load_q_mvar + load_mw * self.load_mvar_per_mw,
             gen_p_mw=untied.gen_p_mw + output_mw[:gens],
-            sgen_p_mw=untied.sgen_p_mw + output_mw[gens : gens + sgens],
+            sgen_p_mw=untied.sgen_p_mw + output_mw[gens:],
         )
         return OperatingPoint(injections, load_mw, generation_mw, remainder_mw)
