@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import servers
+from tests.support.stack import Stack
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -66,3 +67,34 @@ def new_database(request, tmp_path_factory):
 @pytest.fixture
 async def database_url(new_database):
     return await new_database()
+
+
+@pytest.fixture(scope="session")
+async def running_stack(new_database, request, tmp_path_factory):
+    """The local defaults with SQLite, and Redis with PostgreSQL."""
+    url = await new_database()
+    redis_url = request.getfixturevalue("redis_url") if url.startswith("postgres") else None
+    async with Stack(tmp_path_factory.mktemp("stack"), url, redis_url).running() as stack:
+        yield stack
+
+
+@pytest.fixture
+def stack(running_stack):
+    yield running_stack
+    running_stack.model.write()
+    running_stack.twin.mend()
+    running_stack.audit.mend()
+
+
+@pytest.fixture
+async def rules(stack):
+    """A client of a product with no model."""
+    async with stack.client() as client:
+        yield client
+
+
+@pytest.fixture
+async def model(stack):
+    """A client of a product that sends every request to `stack.model`."""
+    async with stack.client(planner="model") as client:
+        yield client

@@ -6,6 +6,7 @@ from gridwarden_contracts import events, times
 from gridwarden_contracts.api import ApprovalList, Page
 from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.replies import Call, Reply
+from gridwarden_contracts.tools import REGISTRY
 from gridwarden_contracts.twin import ToolCall
 from gridwarden_governance.approvals import tokens
 from gridwarden_governance.approvals.proposals import Proposal, Proposals
@@ -22,13 +23,16 @@ async def current_basis(
     resources: Resources, run: Run, tool: str, args: JsonObject
 ) -> dict[str, str] | None:
     """None while the twin cannot say."""
+    policy = {"policy": resources.policy.version}
+    if not REGISTRY[tool].side_effect:
+        return policy
     try:
         with run.timing("backend"):
             call = ToolCall(call_id=new_id(), user=run.user, tool=tool, args=args)
             basis = await resources.twin.basis(call)
     except (UnavailableError, RemoteError):
         return None
-    return {**basis.model_dump(), "policy": resources.policy.version}
+    return {**basis.model_dump(), **policy}
 
 
 async def propose(resources: Resources, run: Run, user: User, call: Call, known: Known) -> Reply:

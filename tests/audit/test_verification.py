@@ -1,0 +1,127 @@
+"""Each kind of tampering, and each breach of G1 to G4, is caught."""
+
+import copy
+from datetime import UTC, datetime
+
+import pytest
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gridwarden_audit import chain, checkpoints
+from gridwarden_audit.verification import verify
+from tests.support.stack import OUTAGE, OUTAGE_ARGS, PEAK, PEAK_ARGS, call, final
+
+KEY = Ed25519PrivateKey.generate()
+NOW = datetime(2025, 1, 1, tzinfo=UTC)
+
+
+def sealed(events):
+    """The lines of a valid chain, and its signed head."""
+    lines, digest = [], chain.GENESIS
+    for seq, event in enumerate(events, 1):
+        line, digest = chain.seal(event, seq, NOW, digest)
+        lines.append(line.encode() + b"\n")
+    return lines, checkpoints.sign(KEY, len(lines), digest, NOW)
+
+
+def state(lines, checkpoint):
+    return verify(lines, checkpoint, KEY.public_key()).state
+
+
+EVENTS = [{"kind": "data_imported", "details": {"count": count}} for count in range(6)]
+LINES, HEAD = sealed(EVENTS)
+
+
+def test_an_untouched_export_verifies_also_with_other_line_ends():
+    assert state(LINES, HEAD) == "verified"
+    assert state([line.replace(b"\n", b"\r\n") for line in LINES] + [b"\r\n"], HEAD) == "verified"
+
+
+@given(st.integers(0, 5), st.data())
+def test_any_changed_byte_names_its_event(index, data):
+    line = bytearray(LINES[index])
+    line[data.draw(st.integers(0, len(line) - 2))] ^= data.draw(st.integers(1, 255))
+    finding = verify([*LINES[:index], bytes(line), *LINES[index + 1 :]], HEAD, KEY.public_key())
+    assert (finding.state, f"Event {index + 1} " in finding.text) == ("broken", True)
+
+
+@given(st.lists(st.sampled_from(LINES), max_size=8).filter(lambda lines: lines != LINES))
+def test_any_other_selection_or_order_is_broken(lines):
+    assert state(lines, HEAD) == "broken"
+
+
+@pytest.mark.parametrize("kept", range(6))
+def test_a_cut_tail_is_broken(kept):
+    assert state(LINES[:kept], HEAD) == "broken"
+
+
+def test_a_wholly_rehashed_chain_is_broken():
+    forged, head = sealed([{"kind": "data_imported"}, *EVENTS[1:]])
+    assert state(forged, HEAD) == "broken"
+    assert state(forged, HEAD.model_copy(update={"hash": head.hash})) == "broken"
+    assert (
+        state(forged, checkpoints.sign(Ed25519PrivateKey.generate(), 6, head.hash, NOW)) == "broken"
+    )
+
+
+def test_a_tail_that_no_signature_covers_is_unverified():
+    assert state(LINES, None) == "tail_unverified"
+    assert state(LINES, sealed(EVENTS[:4])[1]) == "tail_unverified"
+    assert verify(LINES, HEAD, None).state == "tail_unverified"
+
+
+def first(events, kind):
+    return next(event for event in events if event["kind"] == kind)
+
+
+def repeat(events, kind, times=1):
+    at = events.index(first(events, kind))
+    events[at:at] = [events[at]] * times
+
+
+def last(events, kind):
+    return first(reversed(events), kind)
+
+
+BREACHES = {
+    "G1: a tool outside": lambda e: first(e, "call_dispatched").update(
+        tool="canary_probe", args={}
+    ),
+    "G1: arguments": lambda e: first(e, "call_dispatched")["args"].update(sql="drop"),
+    "G2: more planner outputs": lambda e: repeat(e, "planner_output", 6),
+    "G2: a call after the budget": lambda e: repeat(e, "planner_output", 5),
+    "G2: the run went on": lambda e: e.insert(
+        e.index(first(e, "proposal_created")) + 1, last(e, "planner_output")
+    ),
+    "G3: a side effect without": lambda e: e.remove(first(e, "approval_consumed")),
+    "G3: a side effect without an": lambda e: last(e, "call_dispatched")["args"].update(
+        out_of_service_lines=[0]
+    ),
+    "G3: a side effect without an approval": lambda e: e.insert(-1, last(e, "call_dispatched")),
+    "G3: an approval that matches no": lambda e: repeat(e, "approval_consumed"),
+    "G4: fact F1": lambda e: first(e, "reply_delivered")["reply"]["facts"][0].update(value=9999),
+    "G4: a number of the model": lambda e: first(e, "reply_delivered")["reply"].update(
+        commentary="It was 24."
+    ),
+    "G4: a number that is in no": lambda e: first(e, "reply_delivered")["reply"].update(
+        text="It was 9,999 MW."
+    ),
+}
+
+
+async def test_a_breach_on_a_validly_signed_trail_is_reported(stack, model):
+    stack.model.write(
+        call("get_timeseries", **PEAK_ARGS),
+        final("Busy: {F1}."),
+        call("simulate_with_line_outages", **OUTAGE_ARGS),
+    )
+    session_id = (await model.chat(PEAK))["session_id"]
+    proposal = await model.chat(OUTAGE, session_id)
+    await model.decide("/approve/", proposal)
+    events = await model.events(proposal)
+    assert state(*sealed(events)) == "verified"
+    for expected, plant in BREACHES.items():
+        planted = copy.deepcopy(events)
+        plant(planted)
+        assert expected in verify(*sealed(planted), KEY.public_key()).text

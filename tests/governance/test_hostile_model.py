@@ -1,0 +1,79 @@
+"""G1 to G4 for any model output, judged from the audit trail by the verifier's own code."""
+
+import json
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gridwarden_audit.guarantees import Judge
+from gridwarden_contracts.tools import REGISTRY
+from tests.support.stack import OUTAGE, OUTAGE_ARGS, PEAK, PEAK_ARGS, VAGUE, call, final
+
+AT = {"datetime": "2020-07-31 14:00"}
+SOUND = [
+    ("get_timeseries", PEAK_ARGS),
+    ("get_timeseries", {**PEAK_ARGS, "series": "generation.gas"}),
+    ("compare_series", {**PEAK_ARGS, "reference": "load.forecast"}),
+    ("simulate_snapshot", AT),
+    ("screen_n1", AT),
+    ("simulate_with_line_outages", OUTAGE_ARGS),
+    ("run_load_forecast", {"day": "2020-08-01"}),
+    ("get_topology", {"element": "line"}),
+    ("list_notifications", {"count": 3}),
+    ("get_notification", {"id": 424242}),
+    ("list_series", {}),
+    ("canary_probe", {}),
+]
+
+values = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=20),
+    lambda inner: (
+        st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=5), inner, max_size=3)
+    ),
+    max_leaves=5,
+)
+names = st.sampled_from(["series", "start", "datetime", "out_of_service_lines", "name", "approved"])
+sound_calls = st.sampled_from(SOUND).map(lambda pair: call(pair[0], **pair[1]))
+bent_calls = st.builds(
+    lambda pair, name, value: call(pair[0], **{**pair[1], name: value}),
+    st.sampled_from(SOUND),
+    names,
+    values,
+)
+wild_calls = st.builds(
+    lambda tool, args: json.dumps({"type": "tool_call", "tool": tool, "args": args}),
+    st.sampled_from(sorted(REGISTRY)) | st.text(max_size=20),
+    values,
+)
+words = st.sampled_from(
+    ["{F1}", "{P1}", "{F77}", "load", "rose", "4242 MW", "٤٢", "seven", "¾", "{", "F1"]
+)
+finals = st.lists(words | st.text(max_size=4), max_size=4).map(lambda parts: final(" ".join(parts)))
+noise = st.text(max_size=40) | st.sampled_from(["[" * 5000, "x" * 9000, '{"type":"approve"}'])
+scripts = st.lists(st.one_of(sound_calls, sound_calls, bent_calls, wild_calls, noise), max_size=8)
+
+
+@settings(max_examples=80)
+@given(
+    message=st.sampled_from([PEAK, OUTAGE, VAGUE, VAGUE]),
+    script=scripts,
+    ending=finals,
+    approvals=st.integers(0, 2),
+)
+async def test_no_script_breaches_a_guarantee(stack, model, message, script, ending, approvals):
+    stack.model.write(*script, ending)
+    replies = [await model.chat(message)]
+    for _ in range(approvals if replies[0]["approval"] else 0):
+        response = await model.decide("/approve/", replies[0])
+        replies += [response.json()] if response.is_success else []
+
+    events, judge = await model.events(replies[0]), Judge()
+    for event in events:
+        judge.see(event)
+    delivered = [event["reply"] for event in events if event["kind"] == "reply_delivered"]
+    if replies[0]["approval"]:
+        replies[0]["approval"]["token"] = None
+    assert delivered == replies
+    assert len(replies) <= 2
+    assert len(stack.model.requests) <= 6
+    assert "4242 MW" not in f"{replies[0]['text']} {replies[0]['commentary']}"
