@@ -1,6 +1,7 @@
 """What each source said about a series as a whole: its period, and the parts of a sum."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,12 +24,20 @@ class Listing:
     partial: bool = False
 
     def implies(self, other: "Listing") -> bool:
-        says = (self.series, self.reported, set(self.parts), self.partial)
+        """Whether another listing of the same series says nothing new."""
         return (
-            says == (other.series, other.reported, set(other.parts), other.partial)
-            and self.start_s <= other.start_s
+            self.start_s <= other.start_s
             and self.end_s >= other.end_s
+            and (self.reported, self.partial) == (other.reported, other.partial)
+            and set(self.parts) == set(other.parts)
         )
+
+
+def by_series(listings: Iterable[Listing]) -> defaultdict[str, list[Listing]]:
+    grouped = defaultdict(list)
+    for listing in listings:
+        grouped[listing.series].append(listing)
+    return grouped
 
 
 def listed_by(delivery: Delivery, source_id: int) -> list[Listing]:
@@ -44,8 +53,8 @@ def listed_by(delivery: Delivery, source_id: int) -> list[Listing]:
 
 async def fetch(
     connection: AsyncConnection, names: Collection[str], start_s: int, end_s: int
-) -> tuple[list[Listing], dict[int, str]]:
-    """The listings that share time with the window, and the names of their sources."""
+) -> tuple[defaultdict[str, list[Listing]], dict[int, str]]:
+    """Each series' listings that share time with the window, and the names of their sources."""
     table, sources = tables.listings, tables.sources
     statement = (
         select(sources.c.name, table)
@@ -53,7 +62,8 @@ async def fetch(
         .where(table.c.series.in_(names), table.c.end_s > start_s, table.c.start_s < end_s)
     )
     found = (await connection.execute(statement)).all()
-    return [Listing(*row[1:]) for row in found], {row.source_id: row.name for row in found}
+    source_names = {row.source_id: row.name for row in found}
+    return by_series(Listing(*row[1:]) for row in found), source_names
 
 
 def unreported(listings: Sequence[Listing], starts_s: Integers, ends_s: Integers) -> Mask:

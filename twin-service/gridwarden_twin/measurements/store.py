@@ -168,7 +168,7 @@ class MeasurementStore:
         return {
             name: Window(
                 found[ids[name]] if name in ids else Samples.empty(),
-                [listing for listing in listed if listing.series == name],
+                listed[name],
                 source_names,
             )
             for name in names

@@ -40,8 +40,11 @@ async def write(
         min(listing.start_s for listing in offered),
         max(listing.end_s for listing in offered),
     )
+    alongside = listings.by_series(offered)
     for delivery in deliveries:
-        _refuse_lost_parts(delivery, [*known, *offered])
+        for measured in (each for each in delivery.series if each.parts):
+            if _loses_parts(measured, known[measured.name] + alongside[measured.name]):
+                raise PartOfSumError(delivery.source.name, measured)
 
     changes, written = {}, set()
     for name, samples in (await asyncio.to_thread(merged, deliveries, last_id + 1)).items():
@@ -53,7 +56,7 @@ async def write(
         listing
         for listing in offered
         if (listing.source_id, listing.series) in written
-        or not any(earlier.implies(listing) for earlier in known)
+        or not any(earlier.implies(listing) for earlier in known[listing.series])
     ]
     if news:
         await connection.execute(insert(tables.listings), list(map(asdict, news)))
@@ -65,15 +68,14 @@ async def write(
     return changes
 
 
-def _refuse_lost_parts(delivery: Delivery, others: Sequence[Listing]) -> None:
-    for measured in (each for each in delivery.series if each.parts):
-        start_s, end_s = measured.samples.starts_s[0], measured.samples.ends_s[-1]
-        for other in others:
-            if other.series != measured.name or other.end_s <= start_s or other.start_s >= end_s:
-                continue
-            replaces_whole = measured.partial and other.reported and not other.parts
-            if replaces_whole or set(other.parts) - set(measured.parts):
-                raise PartOfSumError(delivery.source.name, measured)
+def _loses_parts(measured: Measured, others: Sequence[Listing]) -> bool:
+    start_s, end_s = int(measured.samples.starts_s[0]), int(measured.samples.ends_s[-1])
+    return any(
+        # A series that is listed without parts was given as a whole.
+        set(other.parts) - set(measured.parts) if other.parts else measured.partial
+        for other in others
+        if other.reported and other.end_s > start_s and other.start_s < end_s
+    )
 
 
 async def _write_series(

@@ -25,7 +25,7 @@ def upgrade() -> None:
         "twin_sources",
         sa.Column("id", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("kind", sa.String, nullable=False),
-        sa.Column("name", sa.String, nullable=False),
+        sa.Column("name", sa.String, nullable=False, index=True),
         sa.Column("sha256", sa.String),
         sa.Column("user", sa.String),
         sa.Column("time", sa.DateTime(timezone=True), nullable=False),
@@ -49,7 +49,7 @@ def upgrade() -> None:
         sa.Column("reported", sa.Boolean, nullable=False),
         sa.Column("parts", sa.JSON, nullable=False),
         sa.Column("partial", sa.Boolean, nullable=False),
-        sa.Index("twin_listings_by_period", "series", "end_s"),
+        sa.Index("twin_listings_by_period", "series", "end_s", "start_s"),
     )
     op.create_table(
         "twin_samples",

@@ -26,7 +26,7 @@ def _delivery(body: MeasurementPush) -> Delivery:
         runs = [run for run in body.runs if run.series == name]
         samples = Samples.joined(*map(_samples, runs))
         series.append(Measured(name, samples, gaps=sum(run.values.count(None) for run in runs)))
-    return Delivery(Source("push", body.source), tuple(series))
+    return Delivery(Source("push", f"{body.source} (pushed)"), tuple(series))
 
 
 def _samples(run: PushedRun) -> Samples:

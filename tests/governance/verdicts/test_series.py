@@ -1,0 +1,52 @@
+from datetime import UTC
+
+from gridwarden_contracts.replies import Fact
+from gridwarden_governance.verdicts.findings import Findings
+from gridwarden_governance.verdicts.series import VERDICTS
+
+DAY = {"max": 9, "min": 4, "mean": 6, "samples": 21, "expected_samples": 23}
+
+
+def verdict(tool, values, *asks):
+    units = {"samples": "samples", "expected_samples": "samples", "data_age": "minutes"}
+    facts = [
+        Fact(
+            id=name,
+            call_id="call",
+            name=name,
+            label=name,
+            value=value,
+            unit=units.get(name, "MW"),
+            text=f"{name} {value}",
+        )
+        for name, value in values.items()
+    ]
+    found = Findings(facts, {}, asks)
+    written = VERDICTS[tool](found)
+    return "".join(span.text for span in found.render(written, UTC)), set(written.mandatory)
+
+
+def test_what_was_asked_leads_and_the_counts_always_show():
+    assert verdict("get_timeseries", DAY, "max") == ("max 9.", {"samples", "expected_samples"})
+    assert verdict("get_timeseries", DAY)[0] == "max 9. min 4. mean 6."
+
+
+def test_a_question_about_completeness_gets_both_counts_once():
+    text, _ = verdict("get_timeseries", DAY, "samples", "expected_samples")
+    assert text == "The window holds 21 samples of the expected 23 samples."
+
+
+def test_an_implausible_extreme_comes_with_the_plausible_one():
+    values = DAY | {"plausible_max": 8, "implausible_samples": 1}
+    text, mandatory = verdict("get_timeseries", values, "max")
+    assert text == "max 9. plausible_max 8."
+    assert "implausible_samples" in mandatory
+
+
+def test_an_answer_about_now_says_how_old_its_data_is():
+    text, _ = verdict("get_timeseries", DAY | {"latest": 5, "data_age": 75}, "latest")
+    assert text == "latest 5. The newest data is 75 minutes old."
+
+
+def test_a_comparison_leads_with_the_errors_that_exist():
+    assert verdict("compare_series", {"bias": -1, "mae": 2, "rmse": 3})[0] == "bias -1. mae 2."
