@@ -20,7 +20,16 @@ def reply(times=TIMES, units=UNITS):
     return json.dumps({"utc_offset_seconds": 7200, "hourly_units": units, "hourly": hourly})
 
 
-@pytest.mark.parametrize("content", [reply(), f"[{reply()}]", reply([1711846800, 1711850400]), CSV])
+@pytest.mark.parametrize(
+    "content",
+    [
+        reply(),
+        f"[{reply()}]",
+        reply([1711846800, 1711850400]),
+        CSV,
+        CSV.replace("\n\n", "\nWeather\n"),
+    ],
+)
 def test_units_are_converted_and_radiation_is_stamped_at_the_start_of_its_hour(content):
     assert everything(read(content)) == {
         "weather.temperature": run("2024-03-31 01:00", 60, [10]),
@@ -40,7 +49,8 @@ def test_units_are_converted_and_radiation_is_stamped_at_the_start_of_its_hour(c
         ('{"rows": []}', "not Open-Meteo's JSON"),
         ('{"a":' * 5000, "damaged"),
         (CSV.replace("7200", "two"), "not a UTC offset"),
-        (CSV.replace("\ntime,", "\nwhen,") + "time,rain (mm)\n", "row 4 should be a header"),
+        (CSV.replace("\ntime,", "\nwhen,") + "time,rain (mm)\n", "row 5 has no header"),
+        (CSV.replace("\n\n", "\n40.6,22.9,7200,Europe/Athens\n\n"), "several places"),
     ],
     ids=lambda value: value[:24],
 )

@@ -65,16 +65,21 @@ def read_open_meteo_table(sheet: Sheet) -> Reading | None:
     if not headers or headers[0] < at + 2:
         raise InvalidInputError("Open-Meteo's table, with its 'time' column, is missing.")
     limits.at_most(limits.MAX_SERIES, len(headers), "tables")
-    if headers[0] > at + 2:
-        if "location id" in top_rows[at]:
-            raise InvalidInputError(_ONE_PLACE)
-        row = sheet.row_numbers[at + 2]
-        raise InvalidInputError(f"row {row} should be a header with a column named 'time'.")
+    _check_only_titles(sheet.rows(slice(at + 2, headers[0])))
     offset = sheet.row(at + 1)[top_rows[at].index(_OFFSET)]
     if not re.fullmatch(r"-?\d{1,5}", offset) or abs(int(offset)) > _MOST_OFFSET_S:
         raise InvalidInputError(f"utc_offset_seconds is {quoted(offset)}, not a UTC offset.")
     blocks = [sheet.rows(slice(start, end)) for start, end in pairwise([*headers, len(sheet)])]
     return _read_blocks(blocks, int(offset))
+
+
+def _check_only_titles(between: Sheet) -> None:
+    """Data between the place and the first header would otherwise be dropped unnoticed."""
+    for number, row in zip(between.row_numbers, between.top_rows(), strict=False):
+        if any(re.match(r"\S+[T ]\d\d?:\d\d", cell) for cell in row):
+            raise InvalidInputError(f"row {number} has no header with a 'time' column above it.")
+        if sum(bool(re.match(r"-?\d", cell)) for cell in row) > 2:
+            raise InvalidInputError(_ONE_PLACE)
 
 
 def _reply(content: bytes) -> _Reply:

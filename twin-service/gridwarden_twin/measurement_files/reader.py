@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pyarrow as pa
+
 from gridwarden_runtime.errors import InvalidInputError
 from gridwarden_twin.measurement_files import limits
 from gridwarden_twin.measurement_files.assembly import assemble
@@ -40,7 +42,10 @@ def read_file(name: str, content: bytes, options: TableOptions | None = None) ->
     """
     with _errors_in(name):
         limits.at_most(limits.MAX_FILE_BYTES, len(content), "bytes")
-        return assemble(_read(content, options or TableOptions()))
+        reading = _read(content, options or TableOptions())
+        # Arrow would keep the cells' memory for itself, on top of what storing the samples needs.
+        pa.default_memory_pool().release_unused()
+        return assemble(reading)
 
 
 @contextmanager

@@ -42,7 +42,9 @@ _UNITS = {
     }.items()
     for spelling in spellings.split()
 }
-_FOREIGN = re.compile(r"\b(all|bam|bgn|chf|czk|dkk|gbp|huf|mkd|nok|pln|ron|rsd|sek|try|uah|usd)\b")
+_FOREIGN = re.compile(
+    r"\b(bam|bgn|chf|czk|dkk|gbp|huf|mkd|nok|pln|ron|rsd|sek|uah|usd|(all|try)(?= [km]wh))\b"
+)
 # Wide enough for any European zone, and narrow enough to catch kW, kelvin and -9999.
 _PLAUSIBLE = {
     "MW": (-500_000, 500_000),

@@ -14,7 +14,7 @@ from gridwarden_twin.measurement_files.contents import Integers, Mask
 
 Texts: TypeAlias = Any  # a pyarrow array of strings; pyarrow ships no types
 
-_BATCH_ROWS = 2_000
+_BATCH_ROWS = 4_000
 # A header is looked for this far down, below any titles and export details.
 _TOP_ROWS = 40
 
@@ -74,17 +74,25 @@ def from_columns(columns: Sequence[Texts], widths: Integers, *, point_is_decimal
 def from_rows(rows: Iterable[Sequence[str]], *, point_is_decimal: bool) -> Sheet:
     """In batches, because a Python string takes ten times the memory of a cell."""
     remaining = iter(rows)
-    batches = [pa.array([], pa.list_(pa.string()))]
+    pieces: list[list[Texts]] = []
+    widths: list[int] = []
     while batch := list(islice(remaining, _BATCH_ROWS)):
-        limits.at_most(limits.MAX_COLUMNS, max(map(len, batch)), "columns")
-        batches.append(pa.array(batch, pa.list_(pa.string())))
-    ragged = pa.concat_arrays(batches)
-    offsets = ragged.offsets.to_numpy().astype(np.int64)
-    widths = np.diff(offsets)
-    width = int(widths.max(initial=0))
-    limits.at_most(limits.MAX_CELLS, width * len(widths), "cells")
-    cells = pa.concat_arrays([pc.utf8_trim_whitespace(ragged.values), pa.array([""])])
-    del batches, ragged
-    padding = len(cells) - 1
-    columns = [cells.take(np.where(at < widths, offsets[:-1] + at, padding)) for at in range(width)]
-    return from_columns(columns, widths, point_is_decimal=point_is_decimal)
+        batch_widths = list(map(len, batch))
+        width = max(*batch_widths, len(pieces))
+        limits.at_most(limits.MAX_COLUMNS, width, "columns")
+        limits.at_most(limits.MAX_CELLS, width * (len(widths) + len(batch)), "cells")
+        pieces += [[pa.repeat("", len(widths))] for _ in range(width - len(pieces))]
+        for column, piece in zip(pieces, _transposed(batch, width), strict=True):
+            column.append(piece)
+        widths += batch_widths
+    columns = [pa.concat_arrays(pieces.pop(0)) for _ in range(len(pieces))]
+    return from_columns(columns, np.array(widths, np.int64), point_is_decimal=point_is_decimal)
+
+
+def _transposed(rows: list[Sequence[str]], width: int) -> list[Texts]:
+    """Short rows are padded from one more row, which holds an empty cell."""
+    ragged = pa.array([*rows, [""]], pa.list_(pa.string()))
+    cells = pc.utf8_trim_whitespace(ragged.values)
+    offsets = ragged.offsets.to_numpy()
+    firsts, ends, padding = offsets[:-2], offsets[1:-1], offsets[-2]
+    return [cells.take(np.where(firsts + at < ends, firsts + at, padding)) for at in range(width)]
