@@ -1,0 +1,192 @@
+"""Groups the pieces of a message into its separate requests."""
+
+from dataclasses import dataclass, field
+
+from gridwarden_governance.reading.kinds import (
+    CLOCKS,
+    DAYS,
+    LINES,
+    NETWORK,
+    NOTIFICATIONS,
+    NUMBERS,
+    STUDY,
+    TIME,
+)
+from gridwarden_governance.reading.leftovers import is_aside
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import refusal
+from gridwarden_governance.reading.pieces import Piece
+from gridwarden_governance.reading.tokens import Token, has, values
+
+MAX_REQUESTS = 12
+_ADDING = ("and", "then", "versus")
+
+
+@dataclass
+class Clause:
+    joint: str
+    tokens: list[Token] = field(default_factory=list)
+    # One token of each kind and value, so that a long clause is no slower to compare with.
+    distinct: dict[tuple[str, object], Token] = field(default_factory=dict)
+
+    def take(self, tokens: list[Token]) -> None:
+        self.tokens += tokens
+        for token in tokens:
+            told_apart = token.kind in ("series", "study", "variant")
+            self.distinct[token.kind, token.value if told_apart else None] = token
+
+
+def family(tokens: list[Token]) -> str:
+    """The kind of work that these words name, if any."""
+    if has(tokens, "catalogue") and not has(tokens, "series", *NETWORK):
+        return "catalogue"
+    if has(tokens, "notification"):
+        return "notifications"
+    if has(tokens, "study", "metric") or (has(tokens, "outage") and not has(tokens, "series")):
+        return "study"
+    if has(tokens, "series"):
+        return "study" if has(tokens, "outage") and has(tokens, *NETWORK) else "series"
+    if has(tokens, *NETWORK):
+        return "network"
+    return "notifications" if has(tokens, *NOTIFICATIONS) else ""
+
+
+def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
+    clauses = [Clause(next((piece.joint for piece in pieces if piece.meaningful), ""))]
+    for piece in pieces:
+        if is_aside(piece):
+            clauses[-1].take([token for token in piece.tokens if token.kind == "denied"])
+            continue
+        tokens = piece.tokens
+        if _starts_another(list(clauses[-1].distinct.values()), piece, notes):
+            corrects = piece.joint == "correction" and not has(tokens, "also")
+            clauses.append(
+                Clause("correction" if corrects else piece.joint.replace("correction", "and"))
+            )
+            if len(clauses) > MAX_REQUESTS:
+                raise refusal("invalid_arguments", "That is too many requests for one message.")
+        elif piece.joint in _ADDING and clauses[-1].tokens:
+            tokens = [Token("versus" if piece.joint == "versus" else "and"), *tokens]
+        clauses[-1].take(tokens)
+    for clause, following in zip(clauses[-2::-1], clauses[:0:-1], strict=True):
+        _share_backwards(clause, following, notes)
+    return clauses
+
+
+def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
+    tokens = piece.tokens
+    if piece.joint == "correction" and (piece.meaningful or has(tokens, *NUMBERS)):
+        return bool(family(current)) or has(current, *TIME, "statistic", *NUMBERS)
+    if any(has(current, *kinds) and has(tokens, *kinds) for kinds in (DAYS, CLOCKS)):
+        notes.doubt(
+            "two times",
+            piece.joint in ("comma", "stop", "but")
+            and not family(tokens)
+            and not has(tokens, "same", "also"),
+        )
+        return True
+    if piece.joint in _ADDING and has(current, *TIME) and has(tokens, "shift"):
+        return True
+    ours, theirs = family(current), family(tokens)
+    if ours == "series" and theirs in ("series", ""):
+        return _another_series(current, piece)
+    if not ours or not theirs:
+        return False
+    if {ours, theirs} <= {"study", "network"}:
+        return _another_study(current, piece, ours, theirs)
+    return ours != theirs or (
+        piece.joint in _ADDING and has(tokens, *NOTIFICATIONS) and has(current, "ids", "how_many")
+    )
+
+
+def _another_series(current: list[Token], piece: Piece) -> bool:
+    tokens = piece.tokens
+    comparing = piece.joint == "versus" or (has(current, "comparison") and piece.joint == "and")
+    if comparing and not has(tokens, "run"):
+        return False
+    variants = [bool(set(values(side, "variant")) - {"actual"}) for side in (current, tokens)]
+    if sources := values(tokens, "series"):
+        differs = not set(sources) <= set(values(current, "series"))
+        return differs or (
+            piece.joint in _ADDING and (variants[0] != variants[1] or has(tokens, "run", "stored"))
+        )
+    if has(tokens, "comparison"):
+        return has(current, "run", "statistic") and piece.joint in _ADDING
+    return piece.joint in _ADDING and has(tokens, "variant") and variants[0] != variants[1]
+
+
+def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -> bool:
+    tokens, added = piece.tokens, piece.joint in _ADDING
+    if ours != theirs:
+        listing = current if ours == "network" else tokens
+        listed = has(listing, "element", "pick", "station") or has(listing, "ask")
+        return (
+            listed
+            and not has(listing, "statistic", "simulate", "with")
+            and (
+                ours == "network" and has(current, "ask", "count")
+                if not added
+                else not _bare_lines(listing)
+            )
+        )
+    if ours == "network":
+        return piece.joint == "then" or (has(current, "station", "pick") and has(tokens, "element"))
+    studies = set(values(tokens, "study")) - {"contingency"}
+    if has(current, "outage", *LINES):
+        if has(current, *LINES) and has(tokens, *LINES):
+            return piece.joint in ("then", "versus") or (
+                has(current, *CLOCKS) and has(tokens, "simulate", "same")
+            )
+        return added and bool(studies - {"flow"}) and has(current, *TIME)
+    if has(tokens, "outage", *LINES):
+        studied = has(current, "study") and "contingency" not in values(current, "study")
+        return (
+            added
+            and studied
+            and (has(current, *CLOCKS) or has(tokens, "simulate") or piece.joint != "and")
+        )
+    secure = [bool({"n1", "security"} & set(values(side, "study"))) for side in (current, tokens)]
+    if added and all(secure):
+        return has(current, "variant") != has(tokens, "variant") and has(current, *TIME)
+    return (
+        (added or has(tokens, "also"))
+        and bool(studies)
+        and has(current, *STUDY)
+        and secure[0] != secure[1]
+    )
+
+
+def _bare_lines(tokens: list[Token]) -> bool:
+    return has(tokens, *LINES) and not has(tokens, "ask")
+
+
+def _share_backwards(clause: Clause, following: Clause, notes: Notes) -> None:
+    """In "solar and wind on 3 March" the last request completes the first."""
+    ours, theirs = clause.tokens, following.tokens
+    if following.joint == "correction":
+        return
+    if has(ours, *DAYS) and has(theirs, *DAYS) and not has(ours, "versus"):
+        # What is compared is the two periods.
+        ours[:] = [token for token in ours if token.value not in ("compare", "difference")]
+    if family(ours) in ("notifications", "catalogue") or (
+        family(ours) == "network" and not has(ours, *LINES)
+    ):
+        return
+    shared: tuple[str, ...] = () if has(ours, "zone") else ("zone",)
+    if not has(ours, *DAYS, "now"):
+        shared += (*DAYS, "now")
+    alike = family(theirs) in (family(ours), "")
+    if not has(ours, *CLOCKS, "now") and alike and not (has(ours, *DAYS) and family(theirs)):
+        shared += ("clock", "hours")
+    bare = family(ours) and not has(ours, *TIME, "variant") and following.joint in ("and", "comma")
+    if bare and has(theirs, "variant") and not has(theirs, "run", "ask", "statistic"):
+        plural = any(token.kind == "variant" and token.text.endswith("s") for token in theirs)
+        if plural or has(ours, "run"):
+            shared += ("variant",)
+        else:
+            notes.doubt("shared variant", values(ours, "series") != values(theirs, "series"))
+    if bare and "wind" in values(ours, "series"):
+        shared += ("hint",)
+    if bare and not has(ours, "statistic") and theirs and theirs[0].kind != "statistic":
+        shared += ("statistic",)
+    ours += [token for token in theirs if token.kind in shared]

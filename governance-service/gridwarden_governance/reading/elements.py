@@ -1,0 +1,182 @@
+"""Binds numbers and names to lines, other elements and notifications."""
+
+from collections.abc import Iterator
+
+from gridwarden_contracts.catalogue import Catalogue
+from gridwarden_contracts.tools.grid import MAX_OUTAGES
+from gridwarden_governance.reading.rules import Rules
+from gridwarden_governance.reading.tokens import Token, kind_at
+
+_TIME_FOLLOWS = "unit|month|daypart|statistic"
+_numbers, _labels = Rules(), Rules()
+
+
+class Network:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self.numbers: dict[str, set[int]] = {}
+        self.line_names: dict[int, str] = {}
+        self.names = {(element.kind, element.name) for element in catalogue.elements}
+        self._circuits: dict[frozenset[str], list[int]] = {}
+        for element in catalogue.elements:
+            self.numbers.setdefault(element.kind, set()).add(element.number)
+            if element.kind == "line":
+                self.line_names[element.number] = element.name
+                self._circuits.setdefault(frozenset(element.stations), []).append(element.number)
+
+    def circuits(self, one: str, other: str, labels: tuple[int, ...]) -> tuple[int, ...]:
+        """The lines between two stations; with `labels`, those whose names end in them."""
+        found = self._circuits.get(frozenset((one, other)), [])
+        if not labels or (len(found) == 1 and labels == (1,)):
+            return tuple(found)
+        chosen = [n for n in found for label in labels if self.line_names[n].endswith(f" {label}")]
+        return tuple(chosen) if len(chosen) == len(labels) else ()
+
+
+def read_elements(tokens: list[Token], network: Network) -> list[Token]:
+    """Makes `lines`, `circuits` (a choice of lines), `pick`, `ids` and `how_many` tokens."""
+    return _labels.rewrite(list(_bind(_numbers.rewrite(tokens), network)))
+
+
+def _bind(tokens: list[Token], network: Network) -> Iterator[Token]:
+    index = 0
+    while index < len(tokens):
+        token = tokens[index]
+        bound = _station_pair(tokens, index, network) or _numbered(tokens, index)
+        made, index = bound or ([token], index + 1)
+        yield from made
+
+
+def _station_pair(
+    tokens: list[Token], start: int, network: Network
+) -> tuple[list[Token], int] | None:
+    one = tokens[start]
+    if one.kind != "station":
+        return None
+    index = start + 1
+    joined = kind_at(tokens, index) == "joint" and one.lead == "between"
+    index += joined or kind_at(tokens, index) in ("to", "dash", "sign")
+    if kind_at(tokens, index) != "station":
+        return None
+    other, index = tokens[index].value, index + 1
+    while kind_at(tokens, index) in ("element", "id", "kv") and index < start + 6:
+        index += 1
+    labels, index = _number_list(tokens, index, certain=False)
+    found = network.circuits(one.value, other, labels)
+    kind = "lines" if found and (labels or len(found) == 1) else "circuits"
+    return [Token(kind, found, "named", one.lead)], index
+
+
+def _numbered(tokens: list[Token], start: int) -> tuple[list[Token], int] | None:
+    head = tokens[start]
+    if head.kind not in ("element", "outage", "notification", "id") or head.value == "summary":
+        return None
+    index = start + 1
+    between = []
+    if head.value == "line" and kind_at(tokens, index) == "outage":
+        between, index = [tokens[index]], index + 1
+    colon = kind_at(tokens, index) == "comma" and tokens[index].text in ":(["
+    index += colon
+    marked = kind_at(tokens, index) in ("id", "no")
+    index += marked
+    certain = marked or not (between or colon or head.kind == "outage" or head.value == "many")
+    numbers, index = _number_list(tokens, index, certain)
+    if not numbers:
+        return None
+    if head.value == "line":
+        return [Token("lines", numbers, head.text, head.lead), *between], index
+    if head.kind == "outage":
+        return [head, Token("numbers", numbers)], index
+    if head.kind == "element":
+        return [Token("pick", (head.value, n), lead=head.lead) for n in numbers], index
+    if head.value == "many" and not marked and len(numbers) == 1:
+        return [head, Token("how_many", numbers[0], "loose")], index
+    return [head, Token("ids", numbers)], index
+
+
+def _number_list(tokens: list[Token], index: int, certain: bool) -> tuple[tuple[int, ...], int]:
+    """Reads "3, 5 and 7-9". The first number is taken whatever follows it if it is `certain`."""
+    numbers: list[int] = []
+    end = index
+    ranged = False
+    while index < len(tokens) and len(numbers) <= MAX_OUTAGES:
+        token = tokens[index]
+        sure = certain and not numbers and not token.lead
+        if sure and token.kind == "digits" and "/" in token.text and max(token.value) < 100:
+            numbers += token.value
+        elif sure and token.kind == "year":
+            numbers.append(token.value)
+        elif not _is_item(tokens, index, sure, first=not numbers):
+            break
+        elif ranged and token.value > numbers[-1]:
+            numbers += range(numbers[-1] + 1, min(token.value, numbers[-1] + MAX_OUTAGES) + 1)
+        elif ranged:
+            break
+        else:
+            numbers.append(token.value)
+        end = index = index + 1
+        ranged = kind_at(tokens, index) in ("to", "dash", "until")
+        while index < min(end + 3, len(tokens)) and _separates(tokens[index]):
+            index += 1
+    return tuple(numbers), end
+
+
+def _separates(token: Token) -> bool:
+    return (
+        token.kind in ("to", "dash", "until", "id")
+        or token.text in (",", "/")
+        or token.value == "and"
+    )
+
+
+def _is_item(tokens: list[Token], index: int, certain: bool, first: bool) -> bool:
+    token = tokens[index]
+    if token.kind != "number" or token.lead not in ("", "the", "of" if first else ""):
+        return False
+    if certain:
+        return len(token.text) != 8
+    if token.text.isdigit() and len(token.text) in (4, 8):
+        return False
+    following = kind_at(tokens, index + 1)
+    if following == "dash" and kind_at(tokens, index + 2) == "month":
+        return False
+    if following == "month":
+        # "4 May 22 2025" is line 4 on the 22nd; "4 May 2025" is a date.
+        day_follows = kind_at(tokens, index + 2) in ("number", "ordinal")
+        return day_follows and "year" in (kind_at(tokens, index + 3), kind_at(tokens, index + 4))
+    return following not in ("unit", "daypart", "notification", "last", "element")
+
+
+@_numbers.on("number joint|sign number kv")
+@_numbers.on("number kv")
+def _voltage_level(*_: Token) -> Token:
+    return Token("kv")
+
+
+@_numbers.on("number number|ordinal")
+def _compound(tens: Token, ones: Token) -> Token | None:
+    if tens.text.isalpha() and ones.text.isalpha() and tens.value >= 20 and ones.value < 10:
+        return ones._replace(value=tens.value + ones.value, lead=tens.lead)
+    return None
+
+
+@_numbers.on("reference id? number|year")
+def _own_label(*_: Token | None) -> Token:
+    return Token("filler")
+
+
+@_numbers.on("named")
+def _named(token: Token) -> Token:
+    kind, number = token.value.split()
+    if kind == "line":
+        return Token("lines", (int(number),), "named")
+    return Token("pick", (kind, int(number)))
+
+
+@_labels.on("last|past|previous number", unless=_TIME_FOLLOWS)
+def _last_so_many(_: Token, count: Token) -> Token | None:
+    return Token("how_many", count.value, count.text) if not count.lead else None
+
+
+@_labels.on("number last", unless="unit")
+def _so_many_last(count: Token, _: Token) -> Token:
+    return Token("how_many", count.value, count.text)

@@ -1,0 +1,93 @@
+"""What an unsure reading offers: values for a model to choose from, and a question to ask."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime
+from typing import Any, TypeVar
+
+from gridwarden_contracts.reading import Candidates, Objection, Option, Step, Window
+from gridwarden_contracts.series import describe
+from gridwarden_governance.reading.objections import ABILITIES
+
+_T = TypeVar("_T")
+_STUDIES = {
+    "simulate_snapshot": "power flow",
+    "screen_n1": "N-1 screening",
+    "simulate_with_line_outages": "outage simulation",
+    "run_load_forecast": "new load forecast",
+    "run_security_forecast": "security forecast",
+}
+
+
+def candidates_of(steps: Sequence[Step]) -> Candidates:
+    calls: list[dict[str, Any]] = [step.args for step in steps]
+
+    def given(*names: str) -> tuple[Any, ...]:
+        return _distinct(args[name] for args in calls for name in names if name in args)
+
+    return Candidates(
+        tools=_distinct(step.tool for step in steps),
+        series=given("series", "reference"),
+        windows=_distinct(Window(start=a["start"], end=a["end"]) for a in calls if "start" in a),
+        instants=tuple(map(datetime.fromisoformat, given("datetime"))),
+        days=tuple(map(date.fromisoformat, given("day"))),
+        line_sets=_distinct(
+            tuple(a["out_of_service_lines"]) for a in calls if "out_of_service_lines" in a
+        ),
+        counts=given("count"),
+        ids=given("id"),
+        elements=given("element"),
+        names=given("name"),
+        asks=_distinct(ask for step in steps for ask in step.asks),
+    )
+
+
+def not_understood(guess: Sequence[Step]) -> Objection:
+    if not guess:
+        text = f"I did not understand that. {ABILITIES}"
+        return Objection(type="clarification", code="not_understood", text=text)
+    text = (
+        "I am not sure that I understood all of that. Is this what you mean? If not, rephrase it."
+    )
+    return Objection(type="clarification", code="not_understood", text=text, options=_offer(guess))
+
+
+def cannot_narrow(guess: Sequence[Step]) -> Objection:
+    text = (
+        "Part of that request narrows the question in a way that I cannot, such as to a region, "
+        "a plant or certain days or hours. Do you want this instead?"
+    )
+    return Objection(
+        type="clarification", code="unsupported_qualifier", text=text, options=_offer(guess)
+    )
+
+
+def _distinct(found: Iterable[_T]) -> tuple[_T, ...]:
+    return tuple(dict.fromkeys(found))
+
+
+def _offer(guess: Sequence[Step]) -> tuple[Option, ...]:
+    label = "; then ".join(_described(step) for step in guess)
+    return (Option(label=label[0].upper() + label[1:], message="yes"),)
+
+
+def _described(step: Step) -> str:
+    args: dict[str, Any] = step.args
+    if "series" in args:
+        names = [args[key] for key in ("series", "reference") if key in args]
+        labels = [kind.label if (kind := describe(name)) else name for name in names]
+        return f"{' against '.join(labels)} from {_time(args['start'])} to {_time(args['end'])}"
+    if "datetime" in args:
+        lines = ", ".join(map(str, args.get("out_of_service_lines", ())))
+        out = f" with line {lines} out of service" if lines else ""
+        return f"{_STUDIES[step.tool]} at {_time(args['datetime'])}{out}"
+    if "day" in args:
+        return f"{_STUDIES[step.tool]} for {args['day']}"
+    if "element" in args:
+        return f"network model: {args['element']} {args.get('name', '')}".strip()
+    if "id" in args:
+        return f"notification {args['id']}"
+    return f"the newest notifications ({args['count']})" if args else "the stored series"
+
+
+def _time(instant: str) -> str:
+    return f"{instant[:10]} {instant[11:16]} {instant[19:]}"

@@ -1,0 +1,138 @@
+"""Places a `When` on the time line, and objects to times that are missing, unreal or twofold."""
+
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from gridwarden_contracts import times
+from gridwarden_contracts.reading import Option
+from gridwarden_governance.reading.clock_phrases import Clock
+from gridwarden_governance.reading.dates import DAY, REVERSED, Days
+from gridwarden_governance.reading.objections import invalid_time, question
+from gridwarden_governance.reading.timing import When
+
+HOUR = timedelta(hours=1)
+# "Now" for a series: long enough to hold a sample even when a feed runs late.
+RECENT = timedelta(hours=6)
+# Each abbreviation's hours east of UTC, and a region that uses it for part of the year.
+_SEASONAL = {
+    "CET": (1, "Europe/Brussels"),
+    "CEST": (2, "Europe/Brussels"),
+    "EET": (2, "Europe/Athens"),
+    "EEST": (3, "Europe/Athens"),
+}
+
+
+class Placed(NamedTuple):
+    start: datetime
+    end: datetime
+    assumed: bool
+
+
+class Timeline(NamedTuple):
+    # The current minute, with a fixed offset.
+    now: datetime
+    zone: ZoneInfo
+
+    def window(self, when: When) -> Placed:
+        if when.now and when.shift:
+            start = self.now + when.shift
+            return Placed(start, start + HOUR, assumed=True)
+        if when.now:
+            return Placed(self.now - RECENT, self.now, assumed=False)
+        if when.span:
+            return Placed(when.span[0] + when.shift, when.span[1] + when.shift, assumed=False)
+        days = self._days(when)
+        start = self._place(days.first, when.start or Clock(0), when)
+        if when.start is None:
+            end = self._place(days.last + DAY, Clock(0), when)
+        elif when.end is None:
+            end = start + HOUR
+        else:
+            overnight = when.end == Clock(0) or (when.start.hour >= 18 and when.end.hour <= 8)
+            end = self._place(days.last + DAY * (days.single and overnight), when.end, when)
+        if end <= start:
+            raise invalid_time(REVERSED)
+        return Placed(start + when.shift, end + when.shift, days.assumed)
+
+    def instant(self, when: When) -> tuple[datetime, bool]:
+        if when.now:
+            return self.now + when.shift, False
+        if when.invalid:
+            raise invalid_time(when.invalid)
+        if when.start is None or when.end or when.span:
+            choices = ("12:00", "19:00") if when.days else ("now",)
+            text = "A study is of one moment. At what time should I run it?"
+            raise question("missing_argument", text, *choices, awaits="hour")
+        days = self._days(when)
+        if not days.single:
+            raise question("missing_argument", "A study is of one moment. On which day?")
+        return self._place(days.first, when.start, when) + when.shift, days.assumed
+
+    def day(self, when: When) -> tuple[date, bool]:
+        if when.invalid:
+            raise invalid_time(when.invalid)
+        if when.days is None or not when.days.single:
+            text = "A forecast is run for one day. Which day?"
+            raise question("missing_argument", text, "tomorrow", "today")
+        return when.days.first, when.days.assumed
+
+    def _days(self, when: When) -> Days:
+        if when.invalid:
+            raise invalid_time(when.invalid)
+        if when.days:
+            return when.days
+        if when.start:
+            return Days(self.now.date(), self.now.date(), assumed=True)
+        text = "For which day or period?"
+        raise question("missing_argument", text, "today", "yesterday", "last 7 days")
+
+    def _place(self, day: date, clock: Clock, when: When) -> datetime:
+        if not clock.exists:
+            raise invalid_time("That time of day does not exist.")
+        if clock.either_half:
+            halves = (clock.during(half) for half in ("am", "pm"))
+            choices = (f"{half.hour:02}:{half.minute:02}" for half in halves)
+            raise question("ambiguous_time", "In the morning or later?", *choices, awaits="hour")
+        wall = datetime.combine(day, time()) + clock.since_midnight
+        found = times.occurrences(wall, self._zone_of(when, wall))
+        if not found and when.start is None:
+            return times.start_of_day(day, self.zone)
+        if not found:
+            raise invalid_time("That time does not exist: the clocks skip that hour.")
+        if len(found) == 2 and when.start and not when.occurrence:
+            options = (
+                Option(label=times.show(instant, self.zone), message=f"{which} occurrence")
+                for instant, which in zip(found, ("first", "second"), strict=True)
+            )
+            text = "That time occurs twice, because the clocks go back. Which one?"
+            raise question("ambiguous_time", text, *options)
+        return found[-1 if when.occurrence == "second" else 0]
+
+    def _zone_of(self, when: When, wall: datetime) -> tzinfo:
+        if when.zone is None:
+            return self.zone
+        if isinstance(when.zone, int):
+            return timezone(timedelta(minutes=when.zone))
+        if when.zone not in _SEASONAL:
+            return UTC if when.zone == "UTC" else ZoneInfo(when.zone)
+        hours, name = _SEASONAL[when.zone]
+        written, region = timezone(hours * HOUR), ZoneInfo(name)
+        if when.start is None:
+            return region
+        literal = wall.replace(tzinfo=written)
+        if literal.astimezone(region).utcoffset() == hours * HOUR:
+            return written
+        # "18:00 CET" in July: people mean the region's clock, and documents the fixed offset.
+        readings = (times.local(wall.replace(tzinfo=region), region), literal)
+        options = (
+            Option(
+                label=f"{times.show(instant, self.zone)} ({meaning})",
+                message=f"UTC+{instant.isoformat()[-4]}",
+            )
+            for instant, meaning in zip(
+                readings, ("that region's clock", "as written"), strict=True
+            )
+        )
+        text = "That time zone is not in force on that date. Which time do you mean?"
+        raise question("ambiguous_time", text, *options)

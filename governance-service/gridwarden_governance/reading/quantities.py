@@ -1,0 +1,217 @@
+"""Which series a request means, and which of its statistics."""
+
+import re
+from collections.abc import Sequence
+
+from gridwarden_contracts.reading import Option
+from gridwarden_contracts.series import describe
+from gridwarden_governance.reading.drafts import Draft, Quantity
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import question, refusal
+from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.work import denied, forecasts
+
+_WINDS = ("wind", "generation.wind", "weather.wind_speed")
+_SEVERAL = {"ramp": ("max_ramp_up", "max_ramp_down"), "range": ("max", "min")}
+_LISTED = 8
+
+
+def read_quantities(
+    tokens: list[Token], base: Draft, stored: Sequence[str], notes: Notes
+) -> tuple[str, tuple[Quantity, ...], tuple[str, ...]]:
+    """The tool, its series and the statistics asked for."""
+    sources = _sources(tokens, base, stored, notes)
+    asks = _asks(tokens)
+    comparing = has(tokens, "comparison", "versus")
+    quantities = _with_variants(tokens, sources, base, comparing, notes)
+    notes.doubt(
+        "two series",
+        len(quantities) > 1
+        and not comparing
+        and not has(tokens, "and")
+        and quantities != base.quantities
+        and len(base.quantities) < 2,
+    )
+    notes.doubt("negation", has(denied(tokens), "statistic") and not asks)
+    if comparing:
+        measures = {"error", "difference"} & set(values(tokens, "comparison"))
+        of_peaks = measures == {"difference"} and _statistic_follows(tokens)
+        subtracts = len(quantities) == 2 and (not asks or (measures and not of_peaks))
+        notes.doubt("comparison", len(quantities) > 2 or (len(quantities) == 1 and measures))
+        if subtracts:
+            return "compare_series", quantities, ()
+    elif base.tool == "compare_series" and len(quantities) == 2:
+        notes.doubt("comparison", asks)
+        return "compare_series", quantities, ()
+    if has(tokens, "also") and not values(tokens, "series"):
+        return "get_timeseries", quantities, asks or base.asks
+    return "get_timeseries", quantities, asks or (base.asks if base.family == "series" else ())
+
+
+def series_name(quantity: Quantity, stored: Sequence[str]) -> str:
+    source, forecast = quantity
+    if source == "wind":
+        text = "Do you mean the output of the wind farms, or the wind speed?"
+        raise question("ambiguous_series", text, "wind output", "wind speed")
+    name = source
+    if forecast:
+        family, _, member = source.partition(".")
+        name = f"{family}_forecast.{member or 'total'}"
+        name = "load.forecast" if source in ("load.actual", "load.forecast") else name
+    if name in stored:
+        return name
+    family = "generation_forecast" if forecast else source
+    choices = [name for name in stored if not source or name.startswith(f"{family}.")]
+    if source in ("", "generation", "flow") and choices:
+        choices = [name for name in choices if source or ("forecast" in name) == forecast]
+        options = (_option(name) for name in choices[:_LISTED])
+        raise question("ambiguous_series", "Which series do you mean?", *options)
+    held = ", ".join(kind.label for name in stored[: 4 * _LISTED] if (kind := describe(name)))
+    raise refusal("unknown_series", f"I hold no such series. The series are: {held}.")
+
+
+def _option(name: str) -> Option:
+    kind = describe(name)
+    label = kind.label if kind else name
+    return Option(label=label[0].upper() + label[1:], message=name)
+
+
+def _asks(tokens: list[Token]) -> tuple[str, ...]:
+    asks = [ask for named in values(tokens, "statistic") for ask in _SEVERAL.get(named, (named,))]
+    if any(ask.startswith("max_ramp") for ask in asks):
+        asks = [ask for ask in asks if ask != "max"]
+    loose_total = all(
+        t.text != "energy" and "wh" not in t.text for t in tokens if t.value == "energy"
+    )
+    if len(asks) > 1 and loose_total and not has(tokens, "and"):
+        asks = [ask for ask in asks if ask != "energy"]
+    return tuple(dict.fromkeys(asks))
+
+
+def _statistic_follows(tokens: list[Token]) -> bool:
+    kinds = [token.kind for token in tokens]
+    return "statistic" in kinds[kinds.index("comparison") :]
+
+
+def _sources(tokens: list[Token], base: Draft, stored: Sequence[str], notes: Notes) -> list[str]:
+    hints, refused = values(tokens, "hint"), denied(tokens)
+    inherited = list(dict.fromkeys(quantity.source for quantity in base.quantities))
+    sources = values(tokens, "series") or ["load.actual"] * ("load" in values(tokens, "element"))
+    # The Greek for "price" is also the Greek for "value".
+    if (
+        inherited
+        and has(tokens, "statistic")
+        and all(
+            t.lead == "hinted" and t.value == "price.day_ahead" and t.text[:2] in ("τι", "ti")
+            for t in tokens
+            if t.kind == "series"
+        )
+    ):
+        sources = []
+    notes.doubt("negation", has(refused, "series") and not sources and not hints)
+    notes.doubt(
+        "negation",
+        set(values(refused, "series")) & set(sources)
+        and not has(refused, "variant", "hint", "run"),
+    )
+    if not sources:
+        sources = _hinted(hints, inherited) or inherited or [""]
+    elif (
+        has(tokens, "versus", "comparison")
+        and len(sources) == 1
+        and not has(tokens, "variant")
+        and "error" not in values(tokens, "comparison")
+        and not has(tokens, "date")
+    ):
+        sources = list(dict.fromkeys([*inherited[:1], *sources]))
+    if "wind" in sources:
+        wind = _which_wind(tokens, sources, inherited)
+        sources = list(dict.fromkeys(wind if source == "wind" else source for source in sources))
+    if "generation.solar" in sources and "weather.irradiance" in hints:
+        notes.doubt("two series")
+    if sources == ["flow"] or (sources[0].startswith("flow.") and has(tokens, "country")):
+        return [_border(values(tokens, "country"), stored)]
+    notes.qualified |= has(tokens, "country")
+    return sources
+
+
+def _hinted(hints: list[str], inherited: list[str]) -> list[str]:
+    previous = inherited[0] if inherited else ""
+    if previous in _WINDS and {"generation", "power", "weather.wind_speed"} & set(hints):
+        return ["wind"]
+    if "generation" in hints:
+        return inherited if previous.startswith("generation") else ["generation"]
+    return [hint for hint in hints if hint != "power"][:1]
+
+
+def _which_wind(tokens: list[Token], sources: list[str], inherited: list[str]) -> str:
+    hints = values(tokens, "hint")
+    refused = values(denied(tokens), "hint", "series")
+    speed = "weather.wind_speed" in (*hints, *sources)
+    output = (
+        bool({"generation", "power"} & set(hints))
+        or "generation.wind" in sources
+        or "energy" in values(tokens, "statistic")
+        or "generator" in values(tokens, "element")
+    )
+    if speed != output:
+        return "weather.wind_speed" if speed else "generation.wind"
+    if speed:
+        return "wind"
+    if {"generation", "generation.wind"} & set(refused):
+        return "weather.wind_speed"
+    if "weather.wind_speed" in refused or has(tokens, "variant", "comparison", "beside_generation"):
+        return "generation.wind"
+    company = [source for source in (*sources, *inherited) if source != "wind"]
+    if company and all(source.startswith("generation") for source in company):
+        return "generation.wind"
+    return "weather.wind_speed" if company == ["weather.wind_speed"] else "wind"
+
+
+def _border(countries: list[str], stored: Sequence[str]) -> str:
+    flows = [name for name in stored if name.startswith("flow.")]
+    found = [name for name in flows if set(countries) & set(re.split(r"[._-]", name.upper()))]
+    return found[0] if len(found) == 1 == len(countries) else "flow"
+
+
+def _with_variants(
+    tokens: list[Token], sources: list[str], base: Draft, comparing: bool, notes: Notes
+) -> tuple[Quantity, ...]:
+    named = values(tokens, "variant")
+    if sources == ["price.day_ahead"]:
+        named = [variant for variant in named if variant != "day_ahead"]
+    flags = list(dict.fromkeys(variant != "actual" for variant in named))
+    refused = values(denied(tokens), "variant")
+    notes.doubt("negation", "actual" in refused and not forecasts(tokens))
+    notes.doubt("negation", refused and "actual" not in refused and forecasts(tokens))
+    if len(sources) > 1:
+        notes.doubt("two series", len(flags) > 1 or True in flags)
+        if not flags and not has(tokens, "series"):
+            return base.quantities
+        return tuple(Quantity(source, True in flags) for source in sources)
+    source = sources[0]
+    inherited = [quantity.forecast for quantity in base.quantities]
+    if (
+        comparing
+        and len(flags) < 2
+        and (flags or inherited or "error" in values(tokens, "comparison"))
+    ):
+        if flags == [False] and True not in inherited and not has(tokens, "versus"):
+            return (Quantity(source),)
+        # An error is the forecast less what happened.
+        flags = [True, False] if "error" in values(tokens, "comparison") else [False, True]
+    if flags or refused:
+        return tuple(Quantity(source, flag) for flag in flags or [False])
+    forecastable = source in ("load.actual", "generation.solar", "generation.wind", "generation")
+    own = has(tokens, "series")
+    notes.doubt(
+        "actual or forecast",
+        own
+        and forecastable
+        and True in inherited
+        and not has(tokens, "same", "corrected", "continues", "answers", "instead", "added"),
+    )
+    if has(tokens, "stored") and base.tool == "run_load_forecast":
+        return (Quantity(source, True),)
+    kept = inherited if forecastable or not own else []
+    return tuple(Quantity(source, flag) for flag in dict.fromkeys(kept or [False]))

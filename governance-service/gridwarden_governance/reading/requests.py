@@ -1,0 +1,108 @@
+"""Lays each request of a message over the one it follows."""
+
+from dataclasses import replace
+
+from gridwarden_governance.reading.clauses import Clause, family
+from gridwarden_governance.reading.conversation import Memory
+from gridwarden_governance.reading.drafting import Setting, as_answer, draft_of
+from gridwarden_governance.reading.drafts import Draft
+from gridwarden_governance.reading.kinds import DAYS, MEANING, NUMBERS, TIME
+from gridwarden_governance.reading.timing import When
+from gridwarden_governance.reading.tokens import Token, has, values
+
+_MOST_DRAFTS = 12
+_ALSO_MEANING = (
+    *NUMBERS,
+    "same",
+    "both",
+    "all",
+    "denied",
+    "stored",
+    "count",
+    "present",
+    "run",
+    "unit",
+)
+
+
+def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[Draft]:
+    first = clauses[0].tokens
+    if not any(token.kind in MEANING or token.kind in _ALSO_MEANING for token in first):
+        return []
+    if len(clauses) == 1 and (answered := _answered(first, memory, setting)):
+        return answered
+    generating = any(
+        source.startswith("generation") for c in clauses for source in values(c.tokens, "series")
+    )
+    drafts: list[Draft] = []
+    previous = list(memory.drafts)
+    for index, clause in enumerate(clauses):
+        tokens = clause.tokens + _links(clause, index) + [Token("beside_generation")] * generating
+        bases = _bases(tokens, previous)
+        made = list(dict.fromkeys(draft_of(tokens, base, setting) for base in bases))
+        if index == 0 and memory.guessed:
+            alone = draft_of(tokens, Draft(), setting._replace(notes=type(setting.notes)()))
+            setting.notes.doubt("builds on a guess", made != [alone])
+        if index and clause.joint == "correction":
+            setting.notes.doubt("correction", len(drafts) > len(previous))
+            setting.notes.doubt("correction", made[0].family != previous[0].family)
+            del drafts[-len(previous) :]
+        drafts += made
+        previous = made[:_MOST_DRAFTS]
+    return [draft for draft in dict.fromkeys(drafts) if draft.tool]
+
+
+def _links(clause: Clause, index: int) -> list[Token]:
+    """How a clause hangs on what came before, as tokens that drafting can look for."""
+    if clause.joint == "correction":
+        return [Token("corrected")]
+    if clause.joint not in ("and", "then", "versus") and not index:
+        return []
+    verbless = not has(clause.tokens, "ask", "run", "simulate")
+    links = [Token("added")]
+    if index and verbless and not (family(clause.tokens) and has(clause.tokens, "statistic")):
+        links.append(Token("continues"))
+    return links + [Token("versus")] * (clause.joint == "versus" and not index)
+
+
+def _bases(tokens: list[Token], previous: list[Draft]) -> list[Draft]:
+    """After several requests, a follow-up revises each one that it can apply to."""
+    named = family(tokens) or ("series" if has(tokens, "statistic", "variant", "hint") else "")
+    if has(tokens, "comparison") and len(previous) == 2 and previous[0].when == previous[1].when:
+        return [replace(previous[0], quantities=previous[0].quantities + previous[1].quantities)]
+    timed = [draft for draft in previous if draft.when != When()]
+    if not named:
+        untimed = ("network", "notifications", "catalogue")
+        fitting = [d for d in previous if d.family not in untimed] if has(tokens, *TIME) else []
+        return fitting or previous[-1:] or [Draft()]
+    if named == "network" and has(tokens, "lines"):
+        named = "study" if any(draft.lines for draft in previous) else named
+    alike = [draft for draft in previous if draft.family == named]
+    if named == "series" and alike and not has(tokens, "ask", *DAYS):
+        return alike
+    return alike[-1:] or timed[-1:] or previous[-1:] or [Draft()]
+
+
+def _answered(tokens: list[Token], memory: Memory, setting: Setting) -> list[Draft]:
+    """The drafts of an open question, completed, unless the operator has moved on."""
+    if memory.open_at is None:
+        return []
+    pending = memory.drafts[memory.open_at]
+    named = family(tokens)
+    fits = named in ("", pending.family) or pending.tool == "run_forecast"
+    if not (fits or (named, pending.family) == ("network", "study")) or (
+        named
+        and has(tokens, *DAYS)
+        and has(tokens, "ask", "statistic", "run", "simulate", "outage")
+    ):
+        return []
+    setting.notes.doubt("builds on a guess", memory.guessed)
+    answer = draft_of([*as_answer(tokens, memory.awaits), Token("answers")], pending, setting)
+    return [
+        answer
+        if draft is pending
+        else replace(draft, when=answer.when)
+        if draft.when == pending.when
+        else draft
+        for draft in memory.drafts
+    ]

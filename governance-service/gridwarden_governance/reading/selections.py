@@ -1,0 +1,198 @@
+"""Which lines, elements and notifications a request means."""
+
+from dataclasses import replace
+
+from gridwarden_contracts.tools.notifications import MAX_NOTIFICATIONS
+from gridwarden_governance.reading.drafts import Draft
+from gridwarden_governance.reading.kinds import DAYS, LINES, NUMBERS, TIME
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.tokens import Token, has, kind_at, values
+from gridwarden_governance.reading.work import denied
+
+
+def _numbers(tokens: list[Token], *kinds: str) -> list[int]:
+    found = values(tokens, *kinds)
+    return [n for value in found for n in (value if isinstance(value, tuple) else (value,))]
+
+
+def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
+    loose = _numbers(tokens, "number", "ids")
+    trailing = all(
+        kind_at(tokens, index + 1) in ("outage", "and", "number", "also", "narration")
+        for index, token in enumerate(tokens)
+        if token.kind == "number"
+    )
+    notes.doubt(
+        "number",
+        has(tokens, "dotted")
+        or (loose and not base.tool and not (trailing and has(tokens, "outage"))),
+    )
+    notes.doubt(
+        "number",
+        any(
+            t.kind == "number" and kind_at(tokens, i + 1) in ("element", "unit", "hint", "caution")
+            for i, t in enumerate(tokens)
+        ),
+    )
+    notes.doubt(
+        "number", has(tokens, "dash", "to") and len(loose) > 1 and not has(tokens, "instead")
+    )
+    own = _numbers(tokens, "lines", "numbers") + loose
+    circuits = values(tokens, "circuits")
+    if base.circuits and (own or has(tokens, "both", "all")) and not circuits:
+        return replace(draft, **_chosen(own, base, notes))
+    if has(tokens, "both", "all") or any(t.text in ("lines", "circuits") for t in tokens):
+        notes.doubt("which circuits", circuits and not has(tokens, "both", "all"))
+        own += [line for choice in circuits for line in choice]
+        circuits = [choice for choice in circuits if not choice]
+    notes.qualified |= (
+        has(tokens, "station", "country") and bool(own or base.lines) and not has(tokens, "metric")
+    )
+    lines = _revised(tokens, own, base, notes) if own or circuits else set(base.lines)
+    spared = set(_numbers(denied(tokens), "lines", "number", "numbers"))
+    notes.doubt("negation", has(denied(tokens), "circuits", "outage") or spared & set(own))
+    if spared and not own and not spared <= lines:
+        notes.doubt("negation")
+    pending = circuits if own or circuits else base.circuits
+    return replace(draft, lines=tuple(sorted(lines - spared)), circuits=tuple(pending))
+
+
+def _chosen(own: list[int], base: Draft, notes: Notes) -> dict[str, tuple]:  # type: ignore[type-arg]
+    choice = base.circuits[0]
+    if own and not set(own) <= set(choice):
+        # "2" may be the second circuit or line 2.
+        notes.doubt("which circuits")
+        own = [choice[n - 1] if 0 < n <= len(choice) else n for n in own]
+    return {"lines": (*base.lines, *(own or choice)), "circuits": base.circuits[1:]}
+
+
+def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> set[int]:
+    """The lines out, once this request is laid over the one before."""
+    before, named = set(base.lines), set(own)
+    restores = has(tokens, "restore")
+    if not before:
+        notes.doubt("restoring", restores)
+        return named
+    known = named & before
+    if has(tokens, "instead") and known and named - known:
+        return before ^ named
+    if has(denied(tokens), "lines", "number", "numbers"):
+        return before | named
+    if (
+        has(tokens, "only")
+        and not has(tokens, "also")
+        and not restores
+        and (known or len(before) == 1)
+    ):
+        return named
+    if restores or (known and "removal" in values(tokens, "outage")):
+        notes.doubt("restoring", known != named or any(t.text in ("keep", "leave") for t in tokens))
+        return before ^ named
+    if has(tokens, "also"):
+        return before | named
+    replaces = (
+        has(tokens, "same", "instead", "corrected", "simulate", "continues", "then_now", *TIME)
+        or known
+    )
+    notes.doubt(
+        "add or replace",
+        not replaces and (has(tokens, "added") or not has(tokens, "lines", "circuits")),
+    )
+    notes.doubt(
+        "which line", len(before) > len(named) and has(tokens, "corrected", "instead") and not known
+    )
+    return named
+
+
+def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
+    notes.qualified |= has(tokens, *LINES, "station", "pick", "element", "country")
+    notes.qualified |= has(tokens, *DAYS, "clock", "hours") and not has(tokens, "borrowed", "ids")
+    ids, counts = _numbers(tokens, "ids", "numbers"), _numbers(tokens, "how_many")
+    notes.doubt(
+        "count or id",
+        any(t.kind == "how_many" and t.text == "loose" for t in tokens) and not has(tokens, "last"),
+    )
+    notes.doubt("number", has(tokens, "dotted"))
+    for index, token in enumerate(tokens):
+        if token.kind != "number":
+            continue
+        counted = "notification" in (kind_at(tokens, index + 1), kind_at(tokens, index + 2))
+        if (
+            counted
+            or "many" in values(tokens, "notification")
+            or has(tokens, "only", "last", "statistic")
+        ):
+            counts.append(token.value)
+        elif (
+            base.tool == "get_notification"
+            or has(tokens, "ask", "notification")
+            and base.tool != "list_notifications"
+        ):
+            ids.append(token.value)
+        elif has(tokens, "corrected", "instead"):
+            counts.append(token.value)
+        else:
+            notes.doubt(
+                "count or id", not any(t.text.startswith(("detail", "about")) for t in tokens)
+            )
+            ids.append(token.value)
+    notes.doubt("number", len(set(counts)) > 1 or (counts and ids))
+    notes.doubt(
+        "negation", has(denied(tokens), *NUMBERS, "ids", "how_many") and not (ids or counts)
+    )
+    if ids:
+        return replace(draft, tool="get_notification", ids=tuple(dict.fromkeys(ids)))
+    single = values(tokens, "notification") == ["one"]
+    if counts or has(tokens, "all") or (single and has(tokens, "last")):
+        count = counts[0] if counts else 1 if single else MAX_NOTIFICATIONS
+        return replace(draft, tool="list_notifications", count=count)
+    if single and not any(token.text in ("any", "list", "new", "καμια") for token in tokens):
+        return replace(draft, tool="get_notification")
+    if has(tokens, "notification"):
+        return replace(draft, tool="list_notifications")
+    notes.doubt("no subject", not has(tokens, "same"))
+    return base
+
+
+def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
+    kinds = values(tokens, "element")
+    if len(kinds) > 1:
+        kinds = [kind for kind in kinds if kind != "summary"]
+    stations = values(tokens, "station")
+    picks = [(kind, str(number)) for kind, number in values(tokens, "pick")]
+    picks += [("line", str(number)) for number in _numbers(tokens, *LINES)]
+    previous = base.elements[-1][0] if base.elements else ""
+    loose = _numbers(tokens, "number", "ids", "numbers")
+    if loose and previous not in ("", "summary") and not kinds:
+        picks += [(previous, str(number)) for number in loose]
+    else:
+        notes.doubt("number", has(tokens, *NUMBERS, "ids"))
+    notes.doubt("statistic", has(tokens, "statistic", "variant", "comparison", "series"))
+    notes.qualified |= has(tokens, "country")
+    if has(tokens, "kv"):
+        notes.left_out.append("The list is not filtered by voltage level.")
+    if picks:
+        # "The lines at bus 3" is no question about the bus.
+        notes.doubt("mixed work", stations or (kinds and picks[0][0] == "bus" and kinds != ["bus"]))
+        return replace(draft, elements=tuple(picks))
+    if stations:
+        named = [kind for kind in kinds if kind not in ("bus", "summary")] or kinds[:1]
+        named = [k for k in named if k != "summary"] or [
+            previous if previous not in ("", "summary") else "bus"
+        ]
+        return replace(draft, elements=tuple((kind, name) for kind in named for name in stations))
+    if len(kinds) > 1 and (has(tokens, "count") or "summary" in values(tokens, "element")):
+        kinds = ["summary"]
+    notes.doubt("two elements", len(kinds) > 1 and not has(tokens, "and"))
+    if not kinds:
+        notes.doubt(
+            "no subject", not has(tokens, "same", "count") or () in values(tokens, "circuits")
+        )
+        return base if base.elements else replace(draft, elements=(("summary", None),))
+    name = base.elements[-1][1] if base.elements else None
+    station = name if name and not name.isdigit() and not has(tokens, "all") else None
+    there = has(tokens, "same", "added") or any(token.text in ("there", "it") for token in tokens)
+    notes.doubt("which station", station and not there and not has(tokens, "ask", "count"))
+    return replace(
+        draft, elements=tuple((k, station if there and k != "summary" else None) for k in kinds)
+    )

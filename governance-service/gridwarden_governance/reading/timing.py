@@ -1,0 +1,185 @@
+"""The time that one request names, completed from the conversation."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from dateutil.relativedelta import relativedelta
+
+from gridwarden_contracts import times
+from gridwarden_governance.reading import dates
+from gridwarden_governance.reading.clock_phrases import Clock
+from gridwarden_governance.reading.dates import Calendar, Dated, Days, Written
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import ObjectionError
+from gridwarden_governance.reading.tokens import Token, has, values
+
+_PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (0, 6)}
+
+
+@dataclass(frozen=True)
+class When:
+    days: Days | None = None
+    start: Clock | None = None
+    end: Clock | None = None
+    # A name from the vocabulary or minutes east of UTC. None is the control room's.
+    zone: str | int | None = None
+    # Which of two equal clock times is meant, on the night that the clocks go back.
+    occurrence: str | None = None
+    now: bool = False
+    # Applied last, so that "an hour later" is right across a clock change.
+    shift: timedelta = timedelta()
+    # Exact ends, where the words or an earlier call gave instants and not a clock.
+    span: tuple[datetime, datetime] | None = None
+    # Why the days that were written cannot be used.
+    invalid: str = ""
+
+    @classmethod
+    def at(cls, instant: datetime, zone: ZoneInfo) -> "When":
+        wall = times.local(instant, zone)
+        both = times.occurrences(wall.replace(tzinfo=None), zone)
+        occurrence = ("first", "second")[both.index(wall)] if len(both) == 2 else None
+        clock = Clock(wall.hour, wall.minute, wall.second)
+        return cls(Days(wall.date(), wall.date()), clock, occurrence=occurrence)
+
+    @classmethod
+    def over(cls, start: datetime, end: datetime, zone: ZoneInfo) -> "When":
+        opening, closing = cls.at(start, zone), cls.at(end, zone)
+        days = Days(
+            times.local(start, zone).date(), times.local(end - timedelta(seconds=1), zone).date()
+        )
+        if opening.start == closing.start == Clock(0):
+            return cls(days)
+        if end - start == timedelta(hours=1):
+            return opening
+        last = Clock(24) if closing.start == Clock(0) else closing.start
+        return cls(days, opening.start, last, span=(start, end))
+
+
+def read_when(
+    tokens: list[Token], base: When, calendar: Calendar, now: datetime, notes: Notes
+) -> When:
+    """`base` is what a follow-up inherits; it is empty for a request that stands alone."""
+    when = _with_clocks(tokens, base, notes)
+    try:
+        when = _with_days(tokens, when, calendar, now, notes)
+    except ObjectionError as error:
+        if error.objection.type != "refusal":
+            raise
+        return replace(when, days=None, span=None, invalid=error.objection.text)
+    if has(tokens, "now") and not has(tokens, "clock", "hours", "stretch", "rolling", "shift"):
+        if not has(tokens, "date") or (when.days and when.days.first == calendar.today):
+            return When(now=True) if not has(tokens, "date") else when
+    for token in tokens:
+        if token.kind == "shift":
+            present = token.text == "ago" or (token.text == "neighbour" and base == When())
+            notes.doubt("shift", has(tokens, "clock", "hours"))
+            when = When(now=True) if present else when
+            when = replace(when, shift=when.shift + token.value)
+    return when
+
+
+def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
+    ranges = [*values(tokens, "hours"), *(stretch[1:] for stretch in values(tokens, "stretch"))]
+    clocks = ranges + [(clock, None, None) for clock in values(tokens, "clock")]
+    zones = list(dict.fromkeys(values(tokens, "zone") + [z for *_, z in ranges if z is not None]))
+    parts = ["night"] if has(tokens, "last_night") else values(tokens, "daypart")
+    notes.doubt("two times", len(clocks) > 1 or len(zones) > 1)
+    when = base
+    if clocks:
+        start, end, _ = clocks[0]
+        if parts:
+            start = (
+                start.during(parts[0])
+                if start.either_half or start.hour < 12 and parts[0] != "night"
+                else start
+            )
+            end = end and (
+                end.during(parts[0])
+                if end.hour < 12 and start.hour >= 12 and end.hour + 12 > start.hour
+                else end
+            )
+        elif start.either_half and base.start and base.start.either_half is False:
+            start = _nearer(start, base.start)
+        notes.doubt("zone", base.zone is not None and not zones)
+        when = When(base.days, start, end, base.zone, invalid=base.invalid)
+    elif base.start and base.start.either_half and (half := values(tokens, "meridiem") + parts):
+        when = replace(base, start=base.start.during(half[0]))
+    elif parts:
+        notes.doubt("part of the day")
+        first, last = _PARTS[parts[0]]
+        when = When(base.days, Clock(first), Clock(last))
+    elif has(tokens, "that_day") and not has(tokens, "that_time"):
+        whole = any(token.kind == "that_day" and "same" not in token.text for token in tokens)
+        when = When(base.days, invalid=base.invalid) if whole else base
+    if zones:
+        when = replace(when, zone=None if zones[0] == "local" else zones[0], span=None)
+    return replace(when, occurrence=next(iter(values(tokens, "occurrence")), when.occurrence))
+
+
+def _nearer(clock: Clock, previous: Clock) -> Clock:
+    """ "And at 8" after 19:00 is 20:00. Further apart than a few hours, it stays a question."""
+    close = [
+        c for c in (clock.during("am"), clock.during("pm")) if abs(c.hour - previous.hour) <= 3
+    ]
+    return close[0] if close else clock
+
+
+def _with_days(
+    tokens: list[Token], when: When, calendar: Calendar, now: datetime, notes: Notes
+) -> When:
+    written: list[Dated] = values(tokens, "date") + [s[0] for s in values(tokens, "stretch")]
+    if has(tokens, "last_night"):
+        written.append(dates.from_today(0 if when.start and when.start.hour < 12 else -1))
+    if rolling := values(tokens, "rolling"):
+        notes.doubt("two times", written or len(rolling) > 1 or has(tokens, "clock", "hours"))
+        return _rolling(*rolling[0], now)
+    if has(tokens, "since"):
+        return _since(written, when, calendar, now, notes)
+    if not written:
+        return when
+    found = [_in_context(dated, when, calendar, tokens)(calendar) for dated in written]
+    days = min(found, key=lambda days: (days.last - days.first, days.assumed))
+    notes.doubt("two times", len({(other.first, other.last) for other in found}) > 1)
+    notes.doubt("date", any(other.doubtful for other in found))
+    if not days.single and when.start and not has(tokens, "stretch"):
+        if has(tokens, "clock", "hours"):
+            notes.qualified = True
+        else:
+            when = When()
+    return replace(when, days=replace(days, doubtful=False), span=None, now=False, invalid="")
+
+
+def _in_context(dated: Dated, when: When, calendar: Calendar, tokens: list[Token]) -> Dated:
+    """After a day, "and in 2024?" is that day in 2024, and "sorry, April" that day in April."""
+    days = when.days
+    if not isinstance(dated, Written) or dated.day or not days or len(values(tokens, "date")) > 1:
+        return dated
+    if dated.month is None and dated.year:
+        return lambda _: days.moved(
+            relativedelta(years=dated(calendar).first.year - days.first.year)
+        )
+    if days.single and (has(tokens, "corrected") or (when.start and not when.end)):
+        return replace(dated, year=dated.year or days.first.year, day=days.first.day)
+    return dated
+
+
+def _rolling(unit: str, count: int, now: datetime) -> When:
+    length = (
+        timedelta(**{f"{unit}s": count})
+        if unit in ("minute", "hour")
+        else dates.step_of(unit, count)
+    )
+    first, last = sorted((now + length, now))
+    return When(Days(first.date(), last.date()), span=(first, last))
+
+
+def _since(
+    written: list[Dated], when: When, calendar: Calendar, now: datetime, notes: Notes
+) -> When:
+    notes.doubt("open range", len(written) > 1 or when.end or not (written or when.start))
+    first = written[0](calendar).first if written else calendar.today
+    if when.start is None:
+        return When(Days(first, calendar.today), Clock(0), Clock(now.hour, now.minute))
+    notes.doubt("zone", when.zone is not None or when.start.either_half)
+    return When(Days(first, max(first, calendar.today)), when.start, Clock(now.hour, now.minute))

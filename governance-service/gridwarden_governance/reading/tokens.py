@@ -1,0 +1,84 @@
+"""Cuts a message into words, numbers, numeric dates, clock times and punctuation."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from gridwarden_governance.reading.spelling import fold
+
+
+class Token(NamedTuple):
+    # A shape from the scanner, a kind from the vocabulary, or what a rule made of several tokens.
+    kind: str
+    value: Any = None
+    text: str = ""
+    # The preposition or article before it.
+    lead: str = ""
+
+
+# Each alternative has a bounded length or is one run of a class, so scanning is linear.
+_SHAPES = re.compile(
+    r"""
+      (?P<digits>  \d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?![\d:])
+                 | \d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{4}|\d\d)(?![\d:])
+                 | \d\d?/(?:\d{4}|\d\d?)(?![\d:])
+                 | (?:19|20)\d\d[-/]\d\d(?![\d:/.-]) )
+    | (?P<time>    \d\d?:\d\d(?::\d\d(?:\.0{1,6})?)?(?!\d) | \d\d?h\d\d(?!\d) )
+    | (?P<offset>  (?<=:\d\d)\ ?\+0\d:?[03]0(?!\d)
+                 | (?:(?<=t\d\d:\d\d)|(?<=t\d\d:\d\d:\d\d))[+-]\d\d:[0-5]\d(?!\d) )
+    | (?P<dotted>  \d\d?\.\d\d?(?!\d) )
+    | (?P<ordinal> \d\d?(?:st|nd|rd|th|ησ|η|ο|is)(?![^\W\d_]) )
+    | (?P<number>  (?<=\s)-\d\d?(?![\d:./]) | \d+ )
+    | (?P<word>    [^\W\d_]+ )
+    | (?P<stop>    [.!?;\n] )
+    | (?P<comma>   [,:()\[\]{}|…] | (?<=\s)/(?=\s) )
+    | (?P<dash>    -(?!>) )
+    | (?P<sign>    [/+&@\#%<>→] )
+    """,
+    re.VERBOSE,
+)
+_LETTER = r"[^\W\d_]"
+# What is typed inside a word or a name, and its plain form.
+_TIDYING = (
+    (re.compile(rf"(?<={_LETTER})'s\b(?<!\bwhat's)(?<!\bthat's)(?<!\blet's)(?<!year's)"), ""),
+    (re.compile(r"\bi'd\b"), "i would"),
+    (re.compile(rf"(?<={_LETTER})'(?={_LETTER})"), ""),
+    (re.compile(rf"(?<={_LETTER})\.(?={_LETTER})"), " "),
+    (re.compile(r"(?<=\d)\.\.(?=\d)"), " to "),
+    (re.compile(r"(?<=[xrs])8(?=[aeiouh])|\b8(?=erm|elo|elw)"), "th"),
+)
+
+
+def scan(message: str) -> Iterator[Token]:
+    text = fold(message)
+    for pattern, plain in _TIDYING:
+        text = pattern.sub(plain, text)
+    for match in _SHAPES.finditer(text):
+        kind, written = match.lastgroup or "", match.group()
+        start, end = match.span()
+        if kind == "dash" and text[start - 1 : start].isalpha() and text[end : end + 1].isalpha():
+            kind = "hyphen"
+        yield Token(kind, _value(kind, written), written)
+
+
+def _value(kind: str, written: str) -> int | tuple[int, ...] | None:
+    if kind == "number":
+        # Longer than any argument can be, and still out of every range.
+        return int(written[:12])
+    if kind not in ("digits", "time", "offset", "dotted", "ordinal"):
+        return None
+    parts = tuple(int(part) for part in re.findall(r"\d+", written))
+    return parts[0] if kind == "ordinal" else parts
+
+
+def values(tokens: Iterable[Token], *kinds: str) -> list[Any]:
+    """The distinct values of those kinds, in the order written."""
+    return list(dict.fromkeys(token.value for token in tokens if token.kind in kinds))
+
+
+def has(tokens: Iterable[Token], *kinds: str) -> bool:
+    return any(token.kind in kinds for token in tokens)
+
+
+def kind_at(tokens: list[Token], index: int) -> str:
+    return tokens[index].kind if 0 <= index < len(tokens) else ""

@@ -1,0 +1,115 @@
+"""The phrases that the reader knows: the built-in ones, a TSO's own, and the twin's names."""
+
+import tomllib
+from collections.abc import Iterator
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from gridwarden_contracts.catalogue import Catalogue
+from gridwarden_contracts.series import STANDARD_SERIES, describe
+from gridwarden_runtime.errors import InvalidInputError
+
+MAX_FILE_BYTES = 1_000_000
+MAX_PHRASE_LENGTH = 80
+
+_Tables = dict[str, dict[str, str | list[str]]]
+_TABLES = TypeAdapter(_Tables)
+_NUMBERED = ("month", "weekday", "day", "hour", "number", "ordinal")
+
+
+class Entry(NamedTuple):
+    phrase: str
+    kind: str
+    value: str | int | None
+    by_sound: bool = False
+
+
+@cache
+def built_in() -> tuple[Entry, ...]:
+    return tuple(
+        entry._replace(by_sound=language == "greek")
+        for language in ("english", "greek")
+        for entry in _entries(_built_in_tables(language))
+    )
+
+
+def from_file(path: Path) -> list[Entry]:
+    """Raises InvalidInputError, naming the cause."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise ValueError(f"it is larger than {MAX_FILE_BYTES} bytes")
+        tables = _TABLES.validate_python(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        _check_meanings(tables)
+        entries = list(_entries(tables))
+        for entry in entries:
+            if len(entry.phrase) > MAX_PHRASE_LENGTH or not any(map(str.isalpha, entry.phrase)):
+                raise ValueError(
+                    f"the phrase {entry.phrase[:MAX_PHRASE_LENGTH]!r} needs a letter "
+                    f"and at most {MAX_PHRASE_LENGTH} characters"
+                )
+    except ValidationError as error:
+        place = ".".join(str(part) for part in error.errors()[0]["loc"][:2])
+        cause = f"{place} must be a table of meanings, each with a text or a list of texts"
+    except UnicodeDecodeError:
+        cause = "it is not UTF-8 text"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except (OSError, ValueError) as error:
+        cause = str(error)
+    else:
+        return entries
+    raise InvalidInputError(f"The vocabulary file {path} cannot be used: {cause}")
+
+
+def from_catalogue(catalogue: Catalogue) -> Iterator[Entry]:
+    for series in catalogue.series:
+        if series not in STANDARD_SERIES:
+            yield Entry(series, "series", series)
+            if series.startswith("generation."):
+                yield Entry(series.partition(".")[2], "series", series)
+    stations = [element.name for element in catalogue.elements if element.kind == "bus"]
+    for station in stations:
+        yield Entry(station, "station", station)
+        # "Ag. Stefanos" is also typed "Agios Stefanos" and "Stefanos".
+        surname = station.replace(".", " ").rpartition(" ")[2]
+        if surname != station and surname.isalpha() and len(surname) > 3:
+            yield Entry(surname, "station", station)
+    for element in catalogue.elements:
+        # A line named after its stations is read from them, so that either may come first.
+        after_stations = element.stations and all(end in element.name for end in element.stations)
+        if element.name not in stations and not (element.kind == "line" and after_stations):
+            yield Entry(element.name, "named", f"{element.kind} {element.number}")
+
+
+@cache
+def _built_in_tables(language: str) -> _Tables:
+    text = files(__package__).joinpath("words", f"{language}.toml").read_text(encoding="utf-8")
+    return tomllib.loads(text)
+
+
+def _check_meanings(tables: _Tables) -> None:
+    known = _built_in_tables("english")
+    for table, meanings in tables.items():
+        if table == "station":
+            continue
+        if table not in known:
+            raise ValueError(f"[{table}] is not one of: station, {', '.join(known)}")
+        for meaning in meanings:
+            if meaning not in known[table] and not (table == "series" and describe(meaning)):
+                raise ValueError(f"[{table}] has no {meaning!r}, only: {', '.join(known[table])}")
+
+
+def _entries(tables: _Tables) -> Iterator[Entry]:
+    for table, meanings in tables.items():
+        for meaning, phrases in meanings.items():
+            for phrase in phrases.split(",") if isinstance(phrases, str) else phrases:
+                if not (phrase := " ".join(phrase.split())):
+                    continue
+                if table == "word":
+                    yield Entry(phrase, meaning, None)
+                else:
+                    yield Entry(phrase, table, int(meaning) if table in _NUMBERED else meaning)

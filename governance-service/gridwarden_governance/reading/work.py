@@ -1,0 +1,232 @@
+"""Decides which tool a request asks for."""
+
+from gridwarden_governance.reading.clauses import family
+from gridwarden_governance.reading.drafts import (
+    FORECAST_TOOLS,
+    NOTIFICATION_TOOLS,
+    SERIES_TOOLS,
+    STUDY_TOOLS,
+    Draft,
+)
+from gridwarden_governance.reading.kinds import CLOCKS, DAYS, LINES, NUMBERS
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import refusal
+from gridwarden_governance.reading.tokens import Token, has, values
+
+OUTAGES = "simulate_with_line_outages"
+# Beside a statistic these ask for arithmetic on the stored forecast, not for a new one.
+_STARTING = (
+    "run",
+    "rerun",
+    "re",
+    "launch",
+    "trigger",
+    "execute",
+    "kick",
+    "τρεξε",
+    "trexe",
+    "trekse",
+)
+
+
+def denied(tokens: list[Token]) -> list[Token]:
+    return [token.value for token in tokens if token.kind == "denied"]
+
+
+def forecasts(tokens: list[Token]) -> bool:
+    return bool(set(values(tokens, "variant")) - {"actual"})
+
+
+def choose_tool(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    """Empty if neither the words nor the conversation name any work."""
+    match family(tokens):
+        case "catalogue":
+            return "list_series"
+        case "notifications":
+            notes.doubt("mixed work", has(tokens, "series", "study", "metric"))
+            return "list_notifications"
+        case "study":
+            return _study(tokens, base, notes)
+        case "series":
+            return _series(tokens, base, notes)
+        case "network":
+            return _network(tokens, base, notes)
+    return _unnamed(tokens, base, notes)
+
+
+def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    studies = set(values(tokens, "study"))
+    secure = studies & {"n1", "security", "contingency"}
+    notes.doubt("mixed work", has(tokens, "series") and not has(tokens, "outage"))
+    if has(tokens, *LINES) and (has(tokens, "outage") or secure):
+        # N-1 on top of an outage is a study that no tool does.
+        on_top = any(token.kind in LINES and token.lead == "with" for token in tokens)
+        notes.doubt("outage and N-1", "n1" in studies and on_top)
+        notes.doubt("mixed work", forecasts(tokens))
+        _refuse_other_outages(tokens, base)
+        return OUTAGES
+    if secure - {"contingency"} or (secure and _screens(tokens, base)):
+        notes.qualified |= has(tokens, "pick")
+        return _security(tokens, base)
+    if has(tokens, "outage") or secure:
+        _refuse_other_outages(tokens, base)
+        return OUTAGES
+    notes.doubt("mixed work", forecasts(tokens))
+    if has(tokens, *LINES) and not has(tokens, "metric"):
+        notes.doubt("lines without an outage")
+        return OUTAGES
+    continues = not studies and not has(tokens, *DAYS) and base.tool in STUDY_TOOLS
+    notes.doubt(
+        "which study",
+        base.tool == OUTAGES
+        and studies == {"flow"}
+        and not has(tokens, *DAYS, "denied")
+        and has(tokens, *CLOCKS),
+    )
+    return base.tool if continues else "simulate_snapshot"
+
+
+def _screens(tokens: list[Token], base: Draft) -> bool:
+    simulates = any(token.kind == "simulate" and token.text.startswith("sim") for token in tokens)
+    return (
+        not simulates and not has(tokens, "outage") and (base.tool != OUTAGES or has(tokens, *DAYS))
+    )
+
+
+def _security(tokens: list[Token], base: Draft) -> str:
+    if forecasts(tokens):
+        return "run_security_forecast"
+    if has(tokens, *CLOCKS, "now", "that_time"):
+        return "screen_n1"
+    ahead = any(token.kind == "date" and token.text == "ahead" for token in tokens)
+    whole_day = has(tokens, "grain") or any(
+        t.kind == "that_day" and "same" not in t.text for t in tokens
+    )
+    return (
+        "run_security_forecast"
+        if ahead or whole_day or base.tool in FORECAST_TOOLS
+        else "screen_n1"
+    )
+
+
+def _refuse_other_outages(tokens: list[Token], base: Draft) -> None:
+    others = has(tokens, "pick", "series") or set(values(tokens, "element")) - {"line", "summary"}
+    if others and (has(tokens, "pick") or not (has(tokens, *LINES, "metric") or base.lines)):
+        raise refusal(
+            "invalid_arguments",
+            "I can simulate outages of lines only. N-1 screening also covers each transformer.",
+        )
+
+
+def _series(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    sources = values(tokens, "series")
+    if "generator" in values(tokens, "element") and not has(
+        tokens, *DAYS, "now", "hint", "statistic"
+    ):
+        notes.doubt("mixed work")
+    if _starts_forecast(tokens, notes) or (sources == ["load.forecast"] and has(tokens, "run")):
+        if set(sources) <= {"load.actual", "load.forecast"}:
+            return "run_load_forecast"
+        notes.doubt("no such forecast to run")
+    reads = has(tokens, "stored", "ask", "statistic", "comparison", "versus") or "actual" in values(
+        tokens, "variant"
+    )
+    if (
+        base.tool in FORECAST_TOOLS
+        and sources == ["load.actual"]
+        and not reads
+        and not has(denied(tokens), "run")
+    ):
+        if base.tool == "run_forecast" or has(tokens, "same", "corrected", "continues"):
+            return "run_load_forecast"
+        notes.doubt("run or read", not has(tokens, *DAYS))
+    notes.doubt(
+        "mixed work",
+        any(t.kind == "simulate" and t.text.startswith(("sim", "what")) for t in tokens),
+    )
+    return "get_timeseries"
+
+
+def _starts_forecast(tokens: list[Token], notes: Notes) -> bool:
+    verbs = [token.text.partition(" ")[0] for token in tokens if token.kind == "run"]
+    if not verbs or not forecasts(tokens):
+        return False
+    if has(tokens, "statistic", "comparison", "versus") and not set(verbs) & set(_STARTING):
+        notes.doubt("run or read", set(verbs) - {"calculate", "compute"})
+        return False
+    notes.doubt(
+        "run or read", has(tokens, "stored", "comparison", "versus") or has(denied(tokens), "run")
+    )
+    return True
+
+
+def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    timed = has(tokens, *DAYS, *CLOCKS)
+    if has(tokens, *LINES):
+        describes = any(
+            t.text.startswith(
+                (
+                    "detail",
+                    "info",
+                    "rat",
+                    "param",
+                    "conne",
+                    "length",
+                    "tell",
+                    "show",
+                    "desc",
+                    "where",
+                )
+            )
+            for t in tokens
+        )
+        if has(tokens, "simulate", "if") or (base.tool == OUTAGES and not describes):
+            return OUTAGES
+        if base.tool in STUDY_TOOLS and not describes or timed:
+            notes.doubt("lines without an outage")
+            return OUTAGES
+    if values(tokens, "element") == ["load"] and has(tokens, *DAYS, "statistic"):
+        return "get_timeseries"
+    if timed or has(tokens, "simulate") and base.tool in STUDY_TOOLS:
+        notes.doubt("mixed work", not has(tokens, "simulate", "run", "statistic"))
+        return "simulate_snapshot" if has(tokens, *CLOCKS, "simulate") else "get_topology"
+    if base.tool in (*SERIES_TOOLS, *STUDY_TOOLS) and not has(
+        tokens, "ask", "count", "element", "pick"
+    ):
+        return base.tool
+    return "get_topology"
+
+
+def _unnamed(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    if _starts_forecast(tokens, notes):
+        if base.tool in FORECAST_TOOLS and has(tokens, "same", "corrected"):
+            return base.tool
+        about_load = (
+            base.family == "series"
+            and base.quantities[:1]
+            and base.quantities[0].source == "load.actual"
+        )
+        return "run_load_forecast" if about_load else "run_forecast"
+    if has(tokens, "variant", "hint", "comparison", "stored") or (
+        has(tokens, "statistic") and base.family == "series"
+    ):
+        if base.tool in STUDY_TOOLS or base.tool == "run_security_forecast":
+            notes.doubt("mixed work")
+        if base.tool == "run_load_forecast" and not has(tokens, "stored", "comparison", "variant"):
+            notes.doubt("run or read")
+        return "get_timeseries"
+    if base.tool in NOTIFICATION_TOOLS or (base.tool and not has(tokens, "simulate")):
+        return base.tool
+    if has(tokens, "simulate"):
+        if has(tokens, *NUMBERS) or base.tool in STUDY_TOOLS:
+            return base.tool if base.tool in STUDY_TOOLS else OUTAGES
+        notes.doubt("which study", any(t.kind == "simulate" and "what" in t.text for t in tokens))
+        return "simulate_snapshot"
+    if has(tokens, "statistic"):
+        return "get_timeseries"
+    if has(tokens, *CLOCKS, "present"):
+        notes.doubt(
+            "no subject", not any(token.text in ("grid", "network", "system") for token in tokens)
+        )
+        return "simulate_snapshot"
+    return ""
