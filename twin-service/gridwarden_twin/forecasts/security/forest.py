@@ -27,7 +27,8 @@ class Tree(Frozen):
         if len({len(column) for _, column in self}) != 1 or not self.left:
             raise ValueError("the columns differ in length")
         for node, children in enumerate(zip(self.left, self.right, strict=True)):
-            if children != (_LEAF, _LEAF) and not node < min(children) < len(self.left):
+            follow = all(node < child < len(self.left) for child in children)
+            if children != (_LEAF, _LEAF) and not follow:
                 raise ValueError("a node's children must follow it")
         return self
 

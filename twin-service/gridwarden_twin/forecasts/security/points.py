@@ -57,7 +57,7 @@ def day_ahead(table: IntervalTable, allocation: Allocation) -> pd.DataFrame:
 
 def scheduled(published: pd.DataFrame, mix: pd.DataFrame, allocation: Allocation) -> pd.DataFrame:
     """Fuels without a schedule of their own share what is left of the total as in `mix`."""
-    own = [fuel for fuel in mix.columns if fuel not in shared_fuels(published, mix)]
+    own = [fuel for fuel in mix.columns if fuel not in _shared_fuels(published, mix)]
     output_mw = published.reindex(columns=[schedule_of(fuel) for fuel in own]).set_axis(own, axis=1)
     if not (shared := mix.drop(columns=own)).columns.empty:
         total_mw = published.reindex(columns=[SCHEDULED_TOTAL])[SCHEDULED_TOTAL]
@@ -67,17 +67,9 @@ def scheduled(published: pd.DataFrame, mix: pd.DataFrame, allocation: Allocation
     return _solvable(published[PUBLISHED_LOAD], output_mw, allocation)
 
 
-def shared_fuels(published: pd.DataFrame, mix: pd.DataFrame) -> list[str]:
-    return [
-        fuel
-        for fuel in mix.columns
-        if schedule_of(fuel) not in published and not (fuel in WEATHER_DRIVEN and mix[fuel].any())
-    ]
-
-
 def series_behind(published: pd.DataFrame, mix: pd.DataFrame) -> list[str]:
     """The day-ahead series that `scheduled` reads."""
-    shared = shared_fuels(published, mix)
+    shared = _shared_fuels(published, mix)
     schedules = (SCHEDULED_TOTAL if fuel in shared else schedule_of(fuel) for fuel in mix.columns)
     return [PUBLISHED_LOAD, *sorted(set(schedules))]
 
@@ -85,6 +77,14 @@ def series_behind(published: pd.DataFrame, mix: pd.DataFrame) -> list[str]:
 def injections(points: pd.DataFrame, allocation: Allocation) -> Iterator[Injections]:
     for row in points.to_numpy():
         yield allocation.at(dict(zip(points.columns, row, strict=True))).injections
+
+
+def _shared_fuels(published: pd.DataFrame, mix: pd.DataFrame) -> list[str]:
+    return [
+        fuel
+        for fuel in mix.columns
+        if schedule_of(fuel) not in published and not (fuel in WEATHER_DRIVEN and mix[fuel].any())
+    ]
 
 
 def _generation(table: IntervalTable, allocation: Allocation) -> pd.DataFrame:

@@ -22,6 +22,7 @@ FINDING_KIND = "insecure_hour"
 @dataclass(frozen=True)
 class ScreenedHour:
     solver: str
+    has_unrated_branches: bool
     # None for a secure hour.
     finding: Finding | None
     peak: PeakLoading | None
@@ -38,7 +39,9 @@ def screen_hours(
             time = hour.to_pydatetime()
             secure = security.is_secure(screening, grid.limits)
             finding = None if secure else _finding(grid, time, screening)
-            screened[time] = ScreenedHour(screening.solver, finding, _peak(grid, screening))
+            base = screening.base
+            unrated = base.converged and bool(np.isnan(base.loading_percent).any())
+            screened[time] = ScreenedHour(base.solver, unrated, finding, _peak(grid, screening))
     return screened
 
 
@@ -65,5 +68,7 @@ def _finding(grid: Grid, time: datetime, screening: Screening) -> Finding:
     row = [outage.ref for outage in outages].index(rank_outages(grid, screening)[0].outage)
     flow = screening.after[row]
     state = states.grid_state(grid, flow, base) if flow.converged else None
-    worst = outage_findings(time, [outages[row]], state)[-1]
-    return worst.model_copy(update={"kind": FINDING_KIND, "message": f"{lead} {worst.message}"})
+    # The worst comes last. A loss of load too small to be stated gives none.
+    for worst in outage_findings(time, [outages[row]], state)[-1:]:
+        return worst.model_copy(update={"kind": FINDING_KIND, "message": f"{lead} {worst.message}"})
+    return Finding(severity="warning", kind=FINDING_KIND, time=time, message=lead)

@@ -22,6 +22,7 @@ class Caveats:
     out_of_time: bool
     without_recent_mix: bool
     scaled: bool
+    unrated_branches: bool
 
 
 _FLAGS = {
@@ -35,6 +36,7 @@ _FLAGS = {
     "without_recent_mix": "The past week's generation by fuel is missing, so the classifier is "
     "less reliable than its held-out figures say.",
     "scaled": "The series were scaled to the size of the network.",
+    "unrated_branches": "Screening cannot see an overload on the branches that have no rating.",
     "nothing_to_learn": "No training hour was insecure, so the classifier cannot raise an alarm.",
 }
 

@@ -1,5 +1,6 @@
 """run_security_forecast."""
 
+from collections.abc import Iterator
 from datetime import date, datetime
 
 import pandas as pd
@@ -68,25 +69,20 @@ def _forecast(
     scheduled = points.scheduled(published, mix, grid.allocation)
     exact = screen_hours(grid, scheduled, _SHARE_OF_DEADLINE * resources.settings.solver_deadline_s)
 
-    shared = points.shared_fuels(published, mix) if exact else []
     screened_on = points.series_behind(published, mix) if exact else []
-    load_mw = published[PUBLISHED_LOAD].dropna().to_dict()
     forecast = SecurityForecast(
         day=day,
         series=tuple(dict.fromkeys([*classifier.series, *screened_on])),
         threshold=round(classifier.threshold, 3),
-        hours=tuple(
-            _hour(local, load_mw.get(hour), scores.get(hour), classifier, exact.get(hour))
-            for hour in hours.to_pydatetime()
-            for local in [times.local(hour, calendar.zone)]
-        ),
+        hours=tuple(_hours(published[PUBLISHED_LOAD], scores, classifier, exact, calendar)),
         model=stored.origin,
     )
     caveats = summary.Caveats(
-        shared_fuels=bool(shared),
+        shared_fuels=points.SCHEDULED_TOTAL in screened_on,
         out_of_time=len(exact) < len(scheduled),
         without_recent_mix=bool(mix.isna().any(axis=None)),
         scaled=grid.allocation.scale != 1,
+        unrated_branches=any(screened.has_unrated_branches for screened in exact.values()),
     )
     solvers = dict.fromkeys(f"solver {screened.solver}" for screened in exact.values())
     model_source = statements.model_source("security", stored.origin)
@@ -111,24 +107,26 @@ def _classify(
     return classifier, dict(zip(inputs.index, scores, strict=True))
 
 
-def _hour(
-    time: datetime,
-    load_mw: float | None,
-    score: float | None,
+def _hours(
+    load_mw: pd.Series,
+    scores: dict[datetime, float],
     classifier: Classifier,
-    screened: ScreenedHour | None,
-) -> SecurityHour:
-    alarm = None if score is None else score >= classifier.threshold
-    exact = None if screened is None else screened.finding is not None
-    return SecurityHour(
-        time=time,
-        insecure=alarm if exact is None else exact,
-        exact_insecure=exact,
-        classifier_insecure=alarm,
-        classifier_score=score and round(score, 3),
-        load_mw=load_mw,
-        peak=screened.peak if screened else None,
-    )
+    exact: dict[datetime, ScreenedHour],
+    calendar: Calendar,
+) -> Iterator[SecurityHour]:
+    for hour, mw in zip(pd.DatetimeIndex(load_mw.index).to_pydatetime(), load_mw, strict=True):
+        score, screened = scores.get(hour), exact.get(hour)
+        alarm = None if score is None else score >= classifier.threshold
+        violated = None if screened is None else screened.finding is not None
+        yield SecurityHour(
+            time=times.local(hour, calendar.zone),
+            insecure=alarm if violated is None else violated,
+            exact_insecure=violated,
+            classifier_insecure=alarm,
+            classifier_score=score and round(score, 3),
+            load_mw=None if pd.isna(mw) else mw,
+            peak=screened.peak if screened else None,
+        )
 
 
 def _findings(
