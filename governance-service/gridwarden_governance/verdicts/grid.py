@@ -25,7 +25,13 @@ _ONLY_IF_ANY = {
     "islanding_outages",
     "lost_generation",
 }
-_ONLY_IF_ASKED = {"slack", "base_min_voltage", "base_max_voltage", "base_max_transformer_loading"}
+_ONLY_IF_ASKED = {
+    "worst_outage",
+    "slack",
+    "base_min_voltage",
+    "base_max_voltage",
+    "base_max_transformer_loading",
+}
 _KINDS = ("buses", "lines", "transformers", "generators", "loads")
 
 
@@ -85,7 +91,8 @@ def screen_n1(found: Findings) -> Verdict:
             f"The grid is N-1 secure {when}: none of the {{outages_screened.amount}} screened "
             "violates a limit, loses load or fails to converge."
         )
-    return _verdict(found, lead, _highest_loading(found))
+    worst = "The worst outage is {worst_outage.amount}." if found.number("insecure_outages") else ""
+    return _verdict(found, lead, worst, _highest_loading(found))
 
 
 def get_topology(found: Findings) -> Verdict:

@@ -8,16 +8,19 @@ _COUNTS = ("samples", "expected_samples")
 
 
 def get_timeseries(found: Findings) -> Verdict:
-    asked = found.asks or ["max", "min", "mean"]
+    asked = found.asks or (["mean"] if found.number("samples") == 1 else ["max", "min", "mean"])
     # An implausible extreme is never stated without the plausible one.
     stated = [each for name in asked for each in (name, f"plausible_{name}")]
     return Verdict(_sentences(found, stated), _about_the_data(found))
 
 
 def compare_series(found: Findings) -> Verdict:
-    usual = ["bias", "mae", "mape", "largest_difference"]
-    stated = found.asks or usual
-    return Verdict(_sentences(found, stated), [*usual, "rmse", *_about_the_data(found)])
+    share = " ({mape.amount})" if "mape" in found else ""
+    text = (
+        "{bias.statement}. The mean absolute error is {mae.amount}" + share + ", and the largest "
+        "difference is {largest_difference.amount} {largest_difference.when}."
+    )
+    return Verdict(text, ["rmse", *_about_the_data(found)])
 
 
 def list_series(found: Findings) -> Verdict:

@@ -37,6 +37,7 @@ class Notification(Finding):
     # The study that first found it.
     study_id: int
     study_tool: str
+    network_hash: str
     acknowledged_by: str | None = None
     acknowledged_at: AwareDatetime | None = None
 

@@ -8,7 +8,12 @@ DAY = {"max": 9, "min": 4, "mean": 6, "samples": 21, "expected_samples": 23}
 
 
 def verdict(tool, values, *asks):
-    units = {"samples": "samples", "expected_samples": "samples", "data_age": "minutes"}
+    units = {
+        "samples": "samples",
+        "expected_samples": "samples",
+        "data_age": "minutes",
+        "mape": "%",
+    }
     facts = [
         Fact(
             id=name,
@@ -48,5 +53,13 @@ def test_an_answer_about_now_says_how_old_its_data_is():
     assert text == "latest 5. The newest data is 75 minutes old."
 
 
-def test_a_comparison_leads_with_the_errors_that_exist():
-    assert verdict("compare_series", {"bias": -1, "mae": 2, "rmse": 3})[0] == "bias -1. mae 2."
+def test_a_single_sample_is_stated_once():
+    assert verdict("get_timeseries", DAY | {"samples": 1})[0] == "mean 6."
+
+
+def test_a_comparison_gives_a_percentage_only_where_there_is_one():
+    errors = {"bias": -1, "mae": 2, "rmse": 3, "largest_difference": -7}
+    assert (
+        "error is 2 MW, and the largest difference is -7 MW" in verdict("compare_series", errors)[0]
+    )
+    assert "error is 2 MW (4 %), and" in verdict("compare_series", errors | {"mape": 4})[0]

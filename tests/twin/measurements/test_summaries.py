@@ -103,6 +103,16 @@ async def test_a_window_that_is_not_over_is_judged_on_what_has_passed(store, dat
     assert answer.flags == ["incomplete", "window_not_over"]
 
 
+async def test_the_interval_under_way_is_not_a_gap(store, database):
+    await put(store, [5000] * 9)
+    now = T0 + 9 * HOUR + QUARTER
+    answer = await ask(database, T0, now, now=now)
+    assert (answer.pick("samples", "expected_samples", "data_age"), answer.flags) == (
+        (9, 9, 15),
+        [],
+    )
+
+
 async def test_only_a_forecast_has_values_in_the_future(store, database):
     for name in ("load.actual", "load.forecast"):
         await put(store, np.arange(5000, 5024), name)

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from tests.support.twin import HOUR, NOON, running_twin, saved, town_network, values
+from tests.support.twin import HOUR, NOON, flags, running_twin, saved, town_network, values
 
 TOOL = "simulate_with_line_outages"
 NORTH_OUT = {"datetime": NOON.isoformat(), "out_of_service_lines": [0]}
@@ -43,6 +43,14 @@ async def test_running_a_study_again_notifies_only_what_is_new(twin):
         ("critical", 3),
         ("warning", 1),
     ]
+
+
+async def test_a_notification_from_another_network_is_flagged(twin, tmp_path, database_url):
+    await twin.take_out(0)
+    settings = saved(tmp_path, town_network(spur=False))
+    async with running_twin(**settings, database_url=database_url) as other:
+        assert flags(await other.call("get_notification", id=1)) == ["other_network"]
+    assert flags(await twin.call("get_notification", id=1)) == []
 
 
 async def test_queries_store_nothing(twin):

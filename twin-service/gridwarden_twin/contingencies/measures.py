@@ -14,7 +14,8 @@ from gridwarden_twin.network.grid import Grid
 from gridwarden_twin.solver import PowerFlow, PowerFlows, Screening
 from gridwarden_twin.solver.arrays import Flags, Floats
 
-MAX_LISTED = 5
+_PLACES = ("Worst", "Second-worst", "Third-worst", "Fourth-worst", "Fifth-worst")
+MAX_LISTED = len(_PLACES)
 
 
 @dataclass(frozen=True)
@@ -146,8 +147,11 @@ def add_screening(
             label = f"Largest {name.replace('_', ' ')}"
             outage = f"{grid.element(screening.outages[lost_mw.argmax()])} out"
             overall.add(f"max_{name}", label, states.megawatts(lost_mw.max()), "MW", outage)
-    for rank, each in enumerate(ranked[:MAX_LISTED], 1):
-        _add_ranked(Sheet(sheet.time, f"outage_{rank}_{{}}", measures=sheet.measures), each)
+    if ranked:
+        sheet.add("worst_outage", "Worst outage", title(ranked[0].outage))
+    for rank, (place, each) in enumerate(zip(_PLACES, ranked, strict=False), 1):
+        row = Sheet(sheet.time, f"outage_{rank}_{{}}", measures=sheet.measures)
+        _add_ranked(row, f"{place} outage", each)
     if (hidden := len(ranked) - MAX_LISTED) > 0:
         sheet.add("outages_not_shown", "Further outages, in the full result", hidden, "outages")
 
@@ -157,25 +161,23 @@ def _on_temporary_rating(grid: Grid, flows: PowerFlow | PowerFlows) -> Flags:
     return above_permanent & ~security.overloads(flows, grid.limits, after_outage=True)
 
 
-def _add_ranked(sheet: Sheet, screened: ScreenedOutage) -> None:
+def _add_ranked(sheet: Sheet, place: str, screened: ScreenedOutage) -> None:
     outage, effects = title(screened.outage), screened.effects
     if effects is None:
-        sheet.add("diverged", "No solution after the outage of", outage)
+        sheet.add("diverged", f"{place}, without a solution", outage)
         return
     if effects.lost_load_mw > 0:
-        sheet.add(
-            "lost_load", "Load lost by an outage", effects.lost_load_mw, "MW", f"{outage} out"
-        )
+        sheet.add("lost_load", f"{place}, lost load", effects.lost_load_mw, "MW", f"{outage} out")
     if effects.worst_element and effects.loading_after_percent:
         element = (
             f"{outage} out: {title(effects.worst_element)}, "
             f"{effects.loading_before_percent:g} % before"
         )
-        label = "Worst loading after an outage"
+        label = f"{place}, highest loading"
         sheet.add("loading", label, effects.loading_after_percent, "%", element)
     if voltages := [each for each in effects.new_violations if each.kind != "overload"]:
         element = f"{outage} out: {title(voltages[0].element)}, limit {voltages[0].limit:g} pu"
-        sheet.add("voltage", "Worst new voltage violation", voltages[0].value, "pu", element)
+        sheet.add("voltage", f"{place}, new voltage violation", voltages[0].value, "pu", element)
 
 
 def _add_extremes(

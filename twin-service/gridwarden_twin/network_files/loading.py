@@ -14,7 +14,7 @@ from gridwarden_twin.network_files.refusal import (
     require_bytes_within_limit,
 )
 
-_CGMES = ("CGMES", powsybl.read_cgmes)
+_CGMES = ("CGMES, which needs the EQ, TP and SSH profiles and the boundary set", powsybl.read_cgmes)
 _READERS: dict[str, tuple[str, Callable[[Path], pandapowerNet]]] = {
     ".json": ("pandapower JSON", pandapower_json.read),
     ".m": ("a MATPOWER case", matpower.read_m),

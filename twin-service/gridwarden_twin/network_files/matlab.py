@@ -7,7 +7,7 @@ from gridwarden_twin.network_files.refusal import InvalidNetworkError
 
 _TEXT = r"'(?:[^'\n]|'')*'"
 _BLOCK_COMMENT = re.compile(r"^[ \t]*%\{[ \t]*$.*?(?:^[ \t]*%\}[ \t]*$|\Z)", re.M | re.S)
-_TEXT_OR_COMMENT = re.compile(rf"({_TEXT})|\.\.\.[^\n]*\n|%[^\n]*")
+_TEXT_OR_COMMENT = re.compile(rf"({_TEXT})|\.\.\.[^\n]*\n?|%[^\n]*")
 _STATEMENT = re.compile(
     rf"""[\s;]*(?:
         function\b[^\n]* | end\b | return\b | \Z

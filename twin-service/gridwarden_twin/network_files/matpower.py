@@ -78,6 +78,8 @@ def _connected(case: dict[str, Any], name: str, bus: pd.DataFrame) -> pd.DataFra
 
 def _buses(case: dict[str, Any], bus: pd.DataFrame) -> pd.DataFrame:
     names = case.get("bus_name", bus.index + 1)
+    if len(names) != len(bus):
+        raise InvalidNetworkError(f"its bus_name has {len(names)} names for {len(bus)} buses")
     return pd.DataFrame(
         {
             "name": [str(name).strip() for name in names],

@@ -10,7 +10,10 @@ from gridwarden_twin import outbox
 from gridwarden_twin.studies.tables import notifications, studies
 
 _WITH_STUDY = select(
-    notifications, studies.c.time.label("raised_at"), studies.c.tool.label("study_tool")
+    notifications,
+    studies.c.time.label("raised_at"),
+    studies.c.tool.label("study_tool"),
+    studies.c.network_hash,
 ).join(studies)
 
 

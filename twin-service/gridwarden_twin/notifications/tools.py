@@ -1,6 +1,8 @@
 """list_notifications and get_notification."""
 
-from gridwarden_contracts.summaries import Measure, Summary
+from collections.abc import Sequence
+
+from gridwarden_contracts.summaries import Measure, Remark, Summary
 from gridwarden_contracts.tools.notifications import (
     GetNotification,
     ListNotifications,
@@ -13,6 +15,12 @@ from gridwarden_twin.notifications import repository
 
 # Whoever asks for a number of notifications wants to read that many, up to a screenful.
 MAX_SHOWN = 25
+
+_OTHER_NETWORK = Remark(
+    code="other_network",
+    text="A notification comes from another network model than the one in use, where its element "
+    "numbers may mean something else.",
+)
 
 
 async def list_notifications(resources: Resources, args: ListNotifications) -> Outcome:
@@ -30,7 +38,7 @@ async def list_notifications(resources: Resources, args: ListNotifications) -> O
         *(Measure(name=n, label=label, value=v, unit="notifications") for n, label, v in counts),
         *(_entry(f"notification_{rank}", n) for rank, n in enumerate(listed[:MAX_SHOWN], 1)),
     ]
-    summary = await _summary(resources, measures, simulated=bool(listed))
+    summary = await _summary(resources, measures, listed)
     return Outcome(summary=summary, result=page.model_dump(mode="json"))
 
 
@@ -56,7 +64,7 @@ async def get_notification(resources: Resources, args: GetNotification) -> Outco
                 time=found.acknowledged_at,
             )
         )
-    summary = await _summary(resources, measures, simulated=True)
+    summary = await _summary(resources, measures, [found])
     return Outcome(summary=summary, result=found.model_dump(mode="json"))
 
 
@@ -71,10 +79,14 @@ def _entry(name: str, notification: Notification) -> Measure:
     )
 
 
-async def _summary(resources: Resources, measures: list[Measure], *, simulated: bool) -> Summary:
+async def _summary(
+    resources: Resources, measures: list[Measure], about: Sequence[Notification]
+) -> Summary:
+    foreign = any(each.network_hash != resources.grid.hash for each in about)
     return Summary(
         measures=tuple(measures),
+        flags=(_OTHER_NETWORK,) if foreign else (),
         sources=("the stored studies", *resources.grid.caveats),
-        simulated=simulated,
+        simulated=bool(about),
         sample_data=await MeasurementStore(resources.database).holds_sample_data(),
     )

@@ -1,5 +1,6 @@
 """Reads the series that an operating point needs, and tells missing from unreported."""
 
+import asyncio
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -83,12 +84,16 @@ async def latest_complete(
     end = min(before, extents[LOAD].end)
     for span in SEARCHES:
         windows = await _windows(store, allocation, end - span, end)
-        starts_s = np.unique(np.concatenate([each.samples.starts_s for each in windows.values()]))
-        starts_s = starts_s[starts_s >= seconds(end - span)]
-        complete = ~np.any(list(_missing(windows, allocation, starts_s).values()), axis=0)
-        if complete.any():
-            return instant(starts_s[complete][-1])
+        complete_s = await asyncio.to_thread(_complete_starts, windows, allocation)
+        if complete_s.size and complete_s[-1] >= seconds(end - span):
+            return instant(complete_s[-1])
     return None
+
+
+def _complete_starts(windows: Mapping[str, Window], allocation: Allocation) -> Integers:
+    starts_s = np.unique(np.concatenate([each.samples.starts_s for each in windows.values()]))
+    incomplete = np.any(list(_missing(windows, allocation, starts_s).values()), axis=0)
+    return np.compress(~incomplete, starts_s)
 
 
 def _fuels(names: Iterable[str]) -> list[str]:

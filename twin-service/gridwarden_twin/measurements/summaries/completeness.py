@@ -55,7 +55,7 @@ def summary(
     flags = [flag for series in inspected for flag in series.flags()]
     if coverage.sufficient and not coverage.complete:
         flags.insert(0, _INCOMPLETE)
-    if coverage.end_s < frame.end_s:
+    if max(coverage.end_s, frame.now_s) < frame.end_s:
         flags.append(_NOT_OVER)
     return Summary(
         measures=tuple(measures),

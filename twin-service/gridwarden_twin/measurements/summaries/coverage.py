@@ -10,7 +10,7 @@ from gridwarden_twin.measurements.samples import Samples
 @dataclass(frozen=True)
 class Coverage:
     start_s: int
-    end_s: int  # before the window's own end, where that is still to come
+    end_s: int  # before the window's own end, where samples for the rest are not due yet
     samples: int
     expected_samples: int
     covered_s: int
@@ -34,7 +34,7 @@ def assess(samples: Samples, start_s: int, end_s: int, now_s: int, usual_step_s:
     last_s = int(samples.ends_s[-1]) if samples else start_s
     # No sample is due for an interval that is still under way.
     due_s = last_s + max(now_s - last_s, 0) // int(steps_s[-1]) * int(steps_s[-1])
-    if now_s < end_s and start_s < due_s and (start_s <= now_s or last_s >= end_s):
+    if start_s <= now_s and start_s < due_s:
         end_s = min(end_s, due_s)
 
     inside = samples.clipped(start_s, end_s)

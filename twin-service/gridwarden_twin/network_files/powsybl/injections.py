@@ -80,9 +80,10 @@ def _controllers(net: pandapowerNet, model: Model, rows: pd.DataFrame) -> pd.Dat
     stored_pu = rows["bus"].map(net.bus[STORED_VOLTAGE])
     is_remote = regulated != rows["bus"]
     if (is_remote & rows["voltage_regulator_on"] & rows["in_service"]).any():
-        building.note(net, 
+        building.note(
+            net,
             "Units that regulate a remote bus hold their own bus instead: at its stored voltage, "
-            "or else at the remote set point."
+            "or else at the remote set point.",
         )
     vm_pu = target_pu.where(~is_remote & (target_pu > 0), stored_pu).fillna(target_pu)
     limits = rows.reindex(columns=["min_p", "max_p", "min_q_at_target_p", "max_q_at_target_p"])
