@@ -12,7 +12,7 @@ _VERSION = 1
 
 
 def network_hash(net: pandapowerNet) -> str:
-    """SHA-256 of the element tables and options. Results, drawings and column order are left out."""
+    """SHA-256 of the element tables and options. Not of results, drawings or column order."""
     tables = {
         name: _table(table)
         for name, table in net.items()

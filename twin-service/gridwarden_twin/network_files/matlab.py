@@ -11,7 +11,8 @@ _TEXT_OR_COMMENT = re.compile(rf"({_TEXT})|\.\.\.[^\n]*\n?|%[^\n]*")
 _STATEMENT = re.compile(
     rf"""[\s;]*(?:
         function\b[^\n]* | end\b | return\b | \Z
-        | \w+\.(?P<field>[\w.]+) \s*=\s* (?P<value> \[[^]]*\] | \{{[^}}]*\}} | {_TEXT} | [-+.\deE]+ )
+        | \w+\.(?P<field>[\w.]+) \s*=\s*
+          (?P<value> \[[^]]*\] | \{{[^}}]*\}} | {_TEXT} | [-+.\deE]+ )
     )""",
     re.X,
 )
