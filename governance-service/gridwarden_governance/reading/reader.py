@@ -11,30 +11,33 @@ from gridwarden_contracts import times
 from gridwarden_contracts.catalogue import Catalogue
 from gridwarden_contracts.reading import Candidates, Reading, Step
 from gridwarden_contracts.tools import WHITELIST
-from gridwarden_governance.reading import guesses, leftovers, objections, vocabulary
-from gridwarden_governance.reading.clauses import MAX_REQUESTS, group
-from gridwarden_governance.reading.clock_phrases import read_clocks, read_ranges
-from gridwarden_governance.reading.conversation import (
+from gridwarden_governance.reading import objections
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import ObjectionError
+from gridwarden_governance.reading.phrases.clocks import read_clocks, read_ranges
+from gridwarden_governance.reading.phrases.days import read_dates
+from gridwarden_governance.reading.phrases.elements import Network, read_elements
+from gridwarden_governance.reading.requests.conversation import (
     Memory,
     calls_of,
     chosen_option,
     confirms,
     recall,
 )
-from gridwarden_governance.reading.date_phrases import read_dates
-from gridwarden_governance.reading.drafting import Setting
-from gridwarden_governance.reading.drafts import Draft
-from gridwarden_governance.reading.elements import Network, read_elements
-from gridwarden_governance.reading.instants import Timeline
-from gridwarden_governance.reading.lexicon import Lexicon
-from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.objections import ObjectionError
-from gridwarden_governance.reading.pieces import cut, foreground
-from gridwarden_governance.reading.requests import drafts_of
-from gridwarden_governance.reading.scope import in_scope
-from gridwarden_governance.reading.steps import OUT_OF_YEARS, steps_of
-from gridwarden_governance.reading.alternatives import alternatives
-from gridwarden_governance.reading.tokens import Token, has
+from gridwarden_governance.reading.requests.drafting import Setting
+from gridwarden_governance.reading.requests.drafts import Draft
+from gridwarden_governance.reading.requests.follow_ups import drafts_of
+from gridwarden_governance.reading.sentences import leftovers
+from gridwarden_governance.reading.sentences.clauses import MAX_REQUESTS, group
+from gridwarden_governance.reading.sentences.pieces import cut, foreground
+from gridwarden_governance.reading.sentences.scope import in_scope
+from gridwarden_governance.reading.times.timeline import Timeline
+from gridwarden_governance.reading.verdicts import guesses
+from gridwarden_governance.reading.verdicts.alternatives import alternatives
+from gridwarden_governance.reading.verdicts.steps import OUT_OF_YEARS, steps_of
+from gridwarden_governance.reading.words import vocabulary
+from gridwarden_governance.reading.words.lexicon import Lexicon
+from gridwarden_governance.reading.words.tokens import Token, has
 from gridwarden_runtime.errors import InvalidInputError
 
 MAX_MESSAGE_LENGTH = 2000

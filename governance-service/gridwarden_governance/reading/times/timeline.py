@@ -6,10 +6,10 @@ from zoneinfo import ZoneInfo
 
 from gridwarden_contracts import times
 from gridwarden_contracts.reading import Option
-from gridwarden_governance.reading.clock_phrases import Clock
-from gridwarden_governance.reading.dates import DAY, REVERSED, Days
 from gridwarden_governance.reading.objections import invalid_time, question
-from gridwarden_governance.reading.timing import When
+from gridwarden_governance.reading.times.clock import Clock
+from gridwarden_governance.reading.times.dates import DAY, REVERSED, Days
+from gridwarden_governance.reading.times.when import When
 
 HOUR = timedelta(hours=1)
 # "Now" for a series: long enough to hold a sample even when a feed runs late.

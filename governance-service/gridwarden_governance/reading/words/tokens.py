@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from gridwarden_governance.reading.spelling import fold
+from gridwarden_governance.reading.words.spelling import fold
 
 
 class Token(NamedTuple):

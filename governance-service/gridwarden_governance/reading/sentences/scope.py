@@ -1,11 +1,11 @@
 """Finds the parts of a message that are no work of this product."""
 
 from gridwarden_governance.reading import objections
-from gridwarden_governance.reading.kinds import CLOCKS, DAYS, LINES, MEANING, NETWORK, SUBJECT
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import ObjectionError
-from gridwarden_governance.reading.pieces import Piece
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.sentences.pieces import Piece
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, MEANING, NETWORK, SUBJECT
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _LEFT_OUT = {
     "out_of_scope": "Part of the request is not something I do, and was left out.",

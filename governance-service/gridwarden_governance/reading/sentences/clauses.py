@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from gridwarden_governance.reading.kinds import (
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import refusal
+from gridwarden_governance.reading.sentences.leftovers import is_aside
+from gridwarden_governance.reading.sentences.pieces import Piece
+from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
     DAYS,
     LINES,
@@ -12,11 +16,7 @@ from gridwarden_governance.reading.kinds import (
     STUDY,
     TIME,
 )
-from gridwarden_governance.reading.leftovers import is_aside
-from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.objections import refusal
-from gridwarden_governance.reading.pieces import Piece
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 MAX_REQUESTS = 12
 _ADDING = ("and", "then", "versus")

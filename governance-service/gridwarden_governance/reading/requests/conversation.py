@@ -8,9 +8,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.reading import Option, Reading, Step
-from gridwarden_governance.reading.drafts import Draft
-from gridwarden_governance.reading.kinds import MEANING
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.requests.drafts import Draft
+from gridwarden_governance.reading.words.kinds import MEANING
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _VERSION = 1
 # Turns that leave the request before them standing.

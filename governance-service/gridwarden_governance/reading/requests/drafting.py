@@ -3,10 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridwarden_governance.reading.clauses import family
-from gridwarden_governance.reading.clock_phrases import Clock
-from gridwarden_governance.reading.dates import Calendar, Written
-from gridwarden_governance.reading.drafts import (
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.requests.drafts import (
     FORECAST_TOOLS,
     NOTIFICATION_TOOLS,
     SERIES_TOOLS,
@@ -14,14 +12,20 @@ from gridwarden_governance.reading.drafts import (
     Draft,
     Quantity,
 )
-from gridwarden_governance.reading.instants import Timeline
-from gridwarden_governance.reading.kinds import CLOCKS, DAYS, NETWORK, NUMBERS, SUBJECT, TIME
-from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.quantities import read_quantities
-from gridwarden_governance.reading.selections import with_elements, with_lines, with_notifications
-from gridwarden_governance.reading.timing import When, read_when
-from gridwarden_governance.reading.tokens import Token, has, values
-from gridwarden_governance.reading.work import OUTAGES, choose_tool, denied, forecasts
+from gridwarden_governance.reading.requests.quantities import read_quantities
+from gridwarden_governance.reading.requests.selections import (
+    with_elements,
+    with_lines,
+    with_notifications,
+)
+from gridwarden_governance.reading.requests.work import OUTAGES, choose_tool, denied, forecasts
+from gridwarden_governance.reading.sentences.clauses import family
+from gridwarden_governance.reading.times.clock import Clock
+from gridwarden_governance.reading.times.dates import Calendar, Written
+from gridwarden_governance.reading.times.timeline import Timeline
+from gridwarden_governance.reading.times.when import When, read_when
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, NETWORK, NUMBERS, SUBJECT, TIME
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _LINKS = ("same", "corrected", "continues", "answers", "instead", "that_time", "also")
 _GRAIN_DAYS = {"hour": 0, "day": 1, "week": 7, "month": 31}
@@ -37,11 +41,8 @@ class Setting(NamedTuple):
 def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
     notes = setting.notes
     tokens = _settle_now(tokens, before)
-    named = (
-        bool(family(tokens))
-        and family(tokens) != "network"
-        or has(tokens, "element", "lines")
-        and has(tokens, "outage", "simulate")
+    named = (bool(family(tokens)) and family(tokens) != "network") or (
+        has(tokens, "element", "lines") and has(tokens, "outage", "simulate")
     )
     alone = (
         named and has(tokens, *DAYS, "now") and not has(tokens, *_LINKS) and not _is_partial(tokens)
@@ -186,7 +187,7 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     notes.doubt("count", has(tokens, "count") and "samples" not in asks)
     if draft.when.start and not draft.when.end and not asks:
         asks = ("mean",)
-    elif has(tokens, "last") and not asks or (draft.when.now and not has(tokens, "statistic")):
+    elif (has(tokens, "last") and not asks) or (draft.when.now and not has(tokens, "statistic")):
         asks = ("mean",) if draft.when.shift else ("latest",)
     draft = replace(draft, tool=tool, quantities=quantities, asks=asks)
     _judge_grain(draft, tokens, notes)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from gridwarden_governance.reading.kinds import (
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
     DAYS,
     LINES,
@@ -14,8 +15,7 @@ from gridwarden_governance.reading.kinds import (
     SUBJECT,
     TIME,
 )
-from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.tokens import Token, has, kind_at, values
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 _STRENGTH = ("", "comma", "stop", "but", "and", "versus", "then", "correction")
 _DENIABLE = MEANING | {"run", "number", "stored", "simulate", "foreign", "qualifier", "grain"}

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from gridwarden_contracts.reading import Step
-from gridwarden_governance.reading.dates import Days
-from gridwarden_governance.reading.timing import When
+from gridwarden_governance.reading.times.dates import Days
+from gridwarden_governance.reading.times.when import When
 
 SERIES_TOOLS = ("get_timeseries", "compare_series")
 STUDY_TOOLS = ("simulate_snapshot", "screen_n1", "simulate_with_line_outages")

@@ -11,11 +11,16 @@ from gridwarden_contracts.tools import WHITELIST
 from gridwarden_contracts.tools.grid import MAX_OUTAGES
 from gridwarden_contracts.tools.measurements import MAX_WINDOW
 from gridwarden_contracts.tools.notifications import MAX_NOTIFICATIONS
-from gridwarden_governance.reading.drafts import FORECAST_TOOLS, SERIES_TOOLS, STUDY_TOOLS, Draft
-from gridwarden_governance.reading.elements import Network
-from gridwarden_governance.reading.instants import Timeline
 from gridwarden_governance.reading.objections import ObjectionError, invalid_time, question, refusal
-from gridwarden_governance.reading.quantities import series_name
+from gridwarden_governance.reading.phrases.elements import Network
+from gridwarden_governance.reading.requests.drafts import (
+    FORECAST_TOOLS,
+    SERIES_TOOLS,
+    STUDY_TOOLS,
+    Draft,
+)
+from gridwarden_governance.reading.requests.quantities import series_name
+from gridwarden_governance.reading.times.timeline import Timeline
 
 _Call = tuple[dict[str, Any], tuple[str, ...]]
 _LIMITS = {

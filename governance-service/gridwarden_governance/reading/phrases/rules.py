@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from gridwarden_governance.reading.tokens import Token
+from gridwarden_governance.reading.words.tokens import Token
 
 # Takes a token for each part of its pattern (None for an absent one). Returns None to decline.
 _Build = Callable[..., Token | None]

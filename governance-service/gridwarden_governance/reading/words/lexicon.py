@@ -7,9 +7,9 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from gridwarden_governance.reading.spelling import is_greek, sound
-from gridwarden_governance.reading.tokens import Token, kind_at, scan
-from gridwarden_governance.reading.vocabulary import Entry
+from gridwarden_governance.reading.words.spelling import is_greek, sound
+from gridwarden_governance.reading.words.tokens import Token, kind_at, scan
+from gridwarden_governance.reading.words.vocabulary import Entry
 
 _LONGEST_WORD = 24
 _LONGEST_ENDING = 5

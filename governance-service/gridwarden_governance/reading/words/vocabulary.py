@@ -87,7 +87,7 @@ def from_catalogue(catalogue: Catalogue) -> Iterator[Entry]:
 
 @cache
 def _built_in_tables(language: str) -> _Tables:
-    text = files(__package__).joinpath("words", f"{language}.toml").read_text(encoding="utf-8")
+    text = files(__package__).joinpath(f"{language}.toml").read_text(encoding="utf-8")
     return tomllib.loads(text)
 
 

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from gridwarden_contracts.tools.notifications import MAX_NOTIFICATIONS
-from gridwarden_governance.reading.drafts import Draft
-from gridwarden_governance.reading.kinds import DAYS, LINES, NUMBERS, TIME
 from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.tokens import Token, has, kind_at, values
-from gridwarden_governance.reading.work import denied
+from gridwarden_governance.reading.requests.drafts import Draft
+from gridwarden_governance.reading.requests.work import denied
+from gridwarden_governance.reading.words.kinds import DAYS, LINES, NUMBERS, TIME
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 
 def _numbers(tokens: list[Token], *kinds: str) -> list[int]:
@@ -123,10 +123,8 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
             or has(tokens, "only", "last", "statistic")
         ):
             counts.append(token.value)
-        elif (
-            base.tool == "get_notification"
-            or has(tokens, "ask", "notification")
-            and base.tool != "list_notifications"
+        elif base.tool == "get_notification" or (
+            has(tokens, "ask", "notification") and base.tool != "list_notifications"
         ):
             ids.append(token.value)
         elif has(tokens, "corrected", "instead"):

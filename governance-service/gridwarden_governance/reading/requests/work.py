@@ -1,17 +1,17 @@
 """Decides which tool a request asks for."""
 
-from gridwarden_governance.reading.clauses import family
-from gridwarden_governance.reading.drafts import (
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.objections import refusal
+from gridwarden_governance.reading.requests.drafts import (
     FORECAST_TOOLS,
     NOTIFICATION_TOOLS,
     SERIES_TOOLS,
     STUDY_TOOLS,
     Draft,
 )
-from gridwarden_governance.reading.kinds import CLOCKS, DAYS, LINES, NUMBERS
-from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.objections import refusal
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.sentences.clauses import family
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 OUTAGES = "simulate_with_line_outages"
 # Beside a statistic these ask for arithmetic on the stored forecast, not for a new one.
@@ -182,12 +182,12 @@ def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
         )
         if has(tokens, "simulate", "if") or (base.tool == OUTAGES and not describes):
             return OUTAGES
-        if base.tool in STUDY_TOOLS and not describes or timed:
+        if (base.tool in STUDY_TOOLS and not describes) or timed:
             notes.doubt("lines without an outage")
             return OUTAGES
     if values(tokens, "element") == ["load"] and has(tokens, *DAYS, "statistic"):
         return "get_timeseries"
-    if timed or has(tokens, "simulate") and base.tool in STUDY_TOOLS:
+    if timed or (has(tokens, "simulate") and base.tool in STUDY_TOOLS):
         notes.doubt("mixed work", not has(tokens, "simulate", "run", "statistic"))
         return "simulate_snapshot" if has(tokens, *CLOCKS, "simulate") else "get_topology"
     if base.tool in (*SERIES_TOOLS, *STUDY_TOOLS) and not has(

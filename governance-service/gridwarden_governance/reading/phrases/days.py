@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import date, timedelta
 
-from gridwarden_governance.reading import dates
-from gridwarden_governance.reading.dates import Calendar, Dated, Days, Written
 from gridwarden_governance.reading.objections import invalid_time
-from gridwarden_governance.reading.rules import Rules
-from gridwarden_governance.reading.tokens import Token
+from gridwarden_governance.reading.phrases.rules import Rules
+from gridwarden_governance.reading.times import dates
+from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
+from gridwarden_governance.reading.words.tokens import Token
 
 _single, _qualified = Rules(), Rules()
 _CLOCK_UNITS = {"minute": timedelta(minutes=1), "hour": timedelta(hours=1)}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 from gridwarden_contracts.reading import Option
 from gridwarden_contracts.series import describe
-from gridwarden_governance.reading.drafts import Draft, Quantity
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import question, refusal
-from gridwarden_governance.reading.tokens import Token, has, values
-from gridwarden_governance.reading.work import denied, forecasts
+from gridwarden_governance.reading.requests.drafts import Draft, Quantity
+from gridwarden_governance.reading.requests.work import denied, forecasts
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _WINDS = ("wind", "generation.wind", "weather.wind_speed")
 _SEVERAL = {"ramp": ("max_ramp_up", "max_ramp_down"), "range": ("max", "min")}

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from gridwarden_governance.reading.clauses import Clause, family
-from gridwarden_governance.reading.conversation import Memory
-from gridwarden_governance.reading.drafting import Setting, as_answer, draft_of
-from gridwarden_governance.reading.drafts import Draft
-from gridwarden_governance.reading.kinds import DAYS, MEANING, NUMBERS, TIME
-from gridwarden_governance.reading.timing import When
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.requests.conversation import Memory
+from gridwarden_governance.reading.requests.drafting import Setting, as_answer, draft_of
+from gridwarden_governance.reading.requests.drafts import Draft
+from gridwarden_governance.reading.sentences.clauses import Clause, family
+from gridwarden_governance.reading.times.when import When
+from gridwarden_governance.reading.words.kinds import DAYS, MEANING, NUMBERS, TIME
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _MOST_DRAFTS = 12
 _ALSO_MEANING = (

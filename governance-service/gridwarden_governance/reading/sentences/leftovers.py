@@ -1,9 +1,9 @@
 """Judges the words that no argument took: harmless chatter, or a reason to be unsure."""
 
-from gridwarden_governance.reading.kinds import MEANING, NUMBERS, SUBJECT, TIME
 from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.pieces import Piece
-from gridwarden_governance.reading.tokens import Token, has, kind_at, values
+from gridwarden_governance.reading.sentences.pieces import Piece
+from gridwarden_governance.reading.words.kinds import MEANING, NUMBERS, SUBJECT, TIME
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 # An unknown word changes the question where it can modify one of these: "Bulgarian load".
 _MODIFIED = frozenset((*SUBJECT, "statistic", "variant", "hint", "date", "rolling"))

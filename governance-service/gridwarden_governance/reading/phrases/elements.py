@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gridwarden_contracts.catalogue import Catalogue
 from gridwarden_contracts.tools.grid import MAX_OUTAGES
-from gridwarden_governance.reading.rules import Rules
-from gridwarden_governance.reading.tokens import Token, kind_at
+from gridwarden_governance.reading.phrases.rules import Rules
+from gridwarden_governance.reading.words.tokens import Token, kind_at
 
 _TIME_FOLLOWS = "unit|month|daypart|statistic"
 _numbers, _labels = Rules(), Rules()

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from gridwarden_governance.reading.dates import Calendar
-from gridwarden_governance.reading.drafts import SERIES_TOOLS, STUDY_TOOLS, Draft, Quantity
-from gridwarden_governance.reading.instants import Timeline
 from gridwarden_governance.reading.objections import ObjectionError
-from gridwarden_governance.reading.timing import When
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.requests.drafts import SERIES_TOOLS, STUDY_TOOLS, Draft, Quantity
+from gridwarden_governance.reading.times.dates import Calendar
+from gridwarden_governance.reading.times.timeline import Timeline
+from gridwarden_governance.reading.times.when import When
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 # Of each part, so that a long message costs no more than a short one.
 _MOST = 4

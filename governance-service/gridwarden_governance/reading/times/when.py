@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 from dateutil.relativedelta import relativedelta
 
 from gridwarden_contracts import times
-from gridwarden_governance.reading import dates
-from gridwarden_governance.reading.clock_phrases import Clock
-from gridwarden_governance.reading.dates import Calendar, Dated, Days, Written
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import ObjectionError
-from gridwarden_governance.reading.tokens import Token, has, values
+from gridwarden_governance.reading.times import dates
+from gridwarden_governance.reading.times.clock import Clock
+from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
+from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (0, 6)}
 
@@ -91,7 +91,7 @@ def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
         if parts:
             start = (
                 start.during(parts[0])
-                if start.either_half or start.hour < 12 and parts[0] != "night"
+                if start.either_half or (start.hour < 12 and parts[0] != "night")
                 else start
             )
             end = end and (

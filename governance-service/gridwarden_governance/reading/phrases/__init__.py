@@ -1,0 +1,1 @@
+"""Joins runs of tokens into dates, clock times, ranges and network elements."""

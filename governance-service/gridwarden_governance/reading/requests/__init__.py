@@ -1,0 +1,1 @@
+"""Drafts each request from its words and from the conversation."""

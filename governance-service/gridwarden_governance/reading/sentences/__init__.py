@@ -1,0 +1,1 @@
+"""Separates what a message asks from what it denies, mentions or chats about."""

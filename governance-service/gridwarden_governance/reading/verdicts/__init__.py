@@ -1,0 +1,1 @@
+"""Turns drafts into calls, candidates or a question."""

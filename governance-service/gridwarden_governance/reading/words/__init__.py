@@ -1,0 +1,1 @@
+"""Cuts a message into tokens, and gives each word its meaning."""
