@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 import asyncpg
 from alembic import command
@@ -38,6 +39,8 @@ _LOST = (
     asyncpg.OperatorInterventionError,
     asyncpg.PostgresConnectionError,
 )
+# libpq's options, which asyncpg reads from a connection string and not as keywords.
+_TLS_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl")
 # Alembic keeps the migration under way in module globals.
 _ALEMBIC = threading.Lock()
 
@@ -99,7 +102,10 @@ class Database:
             await connection.execute(text("SELECT 1"))
 
     async def migrate(self, service: str, versions: Path) -> None:
-        """Brings the service's tables up to date. Safe when several replicas start at once."""
+        """Brings the service's tables up to date. Safe when several replicas start at once.
+
+        Where they are up to date already it only reads, so the role needs no right to create.
+        """
         await asyncio.to_thread(_migrate, self._url, service, versions)
 
     async def close(self) -> None:
@@ -125,22 +131,24 @@ def _translated() -> Iterator[None]:
 def _async_url(url: str) -> URL:
     if (scheme := url.partition("://")[0].partition("+")[0]) not in _DRIVERS or "://" not in url:
         raise InvalidInputError("The database URL must start with postgresql:// or sqlite://.")
-    parsed = make_url(url).set(drivername=_DRIVERS[scheme])
-    if mode := parsed.query.get("sslmode"):  # libpq's spelling of asyncpg's `ssl`
-        parsed = parsed.difference_update_query(["sslmode"]).update_query_dict({"ssl": str(mode)})
-    return parsed
+    return make_url(url).set(drivername=_DRIVERS[scheme])
 
 
 def _postgres_engine(url: URL) -> AsyncEngine:
+    tls = urlencode({name: url.query[name] for name in _TLS_OPTIONS if name in url.query})
     return create_async_engine(
-        url,
+        url.difference_update_query(_TLS_OPTIONS),
         pool_size=8,
         max_overflow=4,
         pool_timeout=STATEMENT_TIMEOUT_S,
         pool_pre_ping=True,
         hide_parameters=True,
         json_serializer=partial(json.dumps, allow_nan=False),
-        connect_args={"timeout": CONNECT_TIMEOUT_S, "command_timeout": STATEMENT_TIMEOUT_S},
+        connect_args={
+            "dsn": f"postgresql://?{tls}",
+            "timeout": CONNECT_TIMEOUT_S,
+            "command_timeout": STATEMENT_TIMEOUT_S,
+        },
     )
 
 
@@ -193,4 +201,11 @@ def _migrate(url: URL, service: str, versions: Path) -> None:
             raise InvalidInputError(
                 f"The {service} tables cannot be migrated; a newer release may have written them "
                 f"({error})."
+            ) from error
+        except exc.DBAPIError as error:
+            if getattr(error.orig, "sqlstate", None) != asyncpg.InsufficientPrivilegeError.sqlstate:
+                raise
+            raise InvalidInputError(
+                f"The {service} tables are not ready for this database role. As their owner, run: "
+                f"python -m gridwarden_{service} --migrate --grant-to {url.username}"
             ) from error

@@ -1,6 +1,19 @@
+from fastapi import FastAPI
+
+from gridwarden_runtime.migration_job import APPEND, WRITE, MigrationJob
 from gridwarden_runtime.serving import serve
-from gridwarden_twin.app import create_app
 from gridwarden_twin.settings import TwinServiceSettings
+from gridwarden_twin.store import migrate
+
+MIGRATION = MigrationJob(migrate, WRITE, {"twin_revisions": APPEND, "twin_studies": APPEND})
+
+
+def _create_app(settings: TwinServiceSettings) -> FastAPI:
+    # The solvers take seconds and hundreds of MB to import, and a migration needs none of them.
+    from gridwarden_twin.app import create_app
+
+    return create_app(settings)
+
 
 if __name__ == "__main__":
-    serve("twin", TwinServiceSettings, create_app)
+    serve("twin", TwinServiceSettings, _create_app, MIGRATION)

@@ -1,0 +1,31 @@
+#!/bin/sh
+# Writes .env and secrets/ in the current folder. Only what is missing is made, so to replace a
+# secret, delete it and run this again.
+set -eu
+umask 077
+
+touch .env
+# An editor may have left the last line open.
+[ -z "$(tail -c 1 .env)" ] || echo >> .env
+for name in \
+    POSTGRES_PASSWORD OWNER_DATABASE_PASSWORD \
+    GOVERNANCE_DATABASE_PASSWORD TWIN_DATABASE_PASSWORD AUDIT_DATABASE_PASSWORD \
+    REDIS_PASSWORD GOVERNANCE_CREDENTIAL TWIN_CREDENTIAL AUDIT_CREDENTIAL
+do
+    if ! grep -q "^$name=" .env; then
+        value=$(openssl rand -hex 32)
+        echo "$name=$value" >> .env
+        echo "Made $name in .env"
+    fi
+done
+
+mkdir -p secrets
+echo '*' > secrets/.gitignore
+if [ ! -e secrets/audit.key ]; then
+    openssl genpkey -algorithm ed25519 -out secrets/audit.key
+    echo "Made secrets/audit.key"
+fi
+openssl pkey -in secrets/audit.key -pubout -out secrets/audit.pub
+# Compose mounts these with their mode, for a user who is not their owner. The folder guards them.
+chmod 700 secrets
+chmod 644 secrets/audit.key secrets/audit.pub
