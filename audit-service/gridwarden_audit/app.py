@@ -9,11 +9,12 @@ from fastapi import FastAPI, Query, Response
 from pydantic import ConfigDict, Field
 
 from gridwarden_audit import checkpoints
+from gridwarden_audit.inspection import Inspection
 from gridwarden_audit.settings import AuditSettings
 from gridwarden_audit.trail import Trail, migrate
 from gridwarden_contracts.base import Frozen
 from gridwarden_contracts.events import Event
-from gridwarden_contracts.trail import Checkpoint, EventQuery, ExportQuery
+from gridwarden_contracts.trail import Checkpoint, EventQuery, ExportQuery, Verification
 from gridwarden_runtime.clock import Clock, system_clock
 from gridwarden_runtime.database import Database
 from gridwarden_runtime.web import create_service
@@ -38,11 +39,13 @@ def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
         key = checkpoints.read_private_key(settings.audit_key_file)
     else:
         key = checkpoints.local_key(settings.data_dir)
+    inspection = Inspection(trail, key.public_key(), clock)
 
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         await migrate(database)
         yield
+        await inspection.close()
         await database.close()
 
     app = create_service(
@@ -73,6 +76,12 @@ def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
     @app.get("/checkpoint")
     async def checkpoint() -> Checkpoint:
         head = await trail.head()
-        return checkpoints.sign(key, head.seq, head.hash, clock())
+        signed = checkpoints.sign(key, head.seq, head.hash, clock())
+        await trail.keep(signed)
+        return signed
+
+    @app.get("/verification")
+    async def verification() -> Verification:
+        return await inspection.report()
 
     return app

@@ -7,6 +7,7 @@ import hashlib
 import json
 import re
 from datetime import datetime
+from typing import NamedTuple
 
 from gridwarden_contracts.base import JsonObject
 
@@ -14,6 +15,14 @@ GENESIS = "0" * 64
 
 _TAIL = re.compile(rb',"hash":"([0-9a-f]{64})"}')
 _TAIL_BYTES = len(',"hash":""}') + 64
+
+
+class Head(NamedTuple):
+    seq: int
+    hash: str
+
+
+ORIGIN = Head(0, GENESIS)
 
 
 def seal(event: JsonObject, seq: int, time: datetime, prev: str) -> tuple[str, str]:

@@ -5,6 +5,8 @@ from gridwarden_runtime.settings import Credential, StoreSettings
 
 class AuditSettings(StoreSettings):
     audit_credential: Credential
+    # Admits the witness, which may read the trail and its checkpoint, and nothing else.
+    witness_credential: Credential | None = None
     # An Ed25519 private key in PEM. Unset, one is made in the data directory at first start.
     audit_key_file: Path | None = None
 

@@ -19,8 +19,9 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 
 from gridwarden_audit import chain
+from gridwarden_audit.chain import Head
 from gridwarden_contracts.base import JsonObject
-from gridwarden_contracts.trail import KEY_TAKEN, EventQuery, ExportQuery
+from gridwarden_contracts.trail import KEY_TAKEN, Checkpoint, EventQuery, ExportQuery
 from gridwarden_runtime.clock import Clock
 from gridwarden_runtime.database import Database, UtcDateTime
 from gridwarden_runtime.errors import ConflictError
@@ -43,13 +44,15 @@ head = Table(
     Column("seq", BigInteger, nullable=False),
     Column("hash", String, nullable=False),
 )
+# The first checkpoint that was signed at each length of the trail.
+signed = Table(
+    "audit_checkpoints",
+    metadata,
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    *(Column(name, String, nullable=False) for name in ("hash", "time", "signature")),
+)
 
 _LOCK_HEAD = select(head).with_for_update()
-
-
-class Head(NamedTuple):
-    seq: int
-    hash: str
 
 
 class Line(NamedTuple):
@@ -87,6 +90,23 @@ class Trail:
         async with self._database.read() as connection:
             return Head(*(await connection.execute(select(head))).one())
 
+    async def keep(self, checkpoint: Checkpoint) -> None:
+        statement = self._database.insert(signed).on_conflict_do_nothing()
+        async with self._database.write() as connection:
+            await connection.execute(statement, checkpoint.model_dump(exclude={"format"}))
+
+    async def signed_heads(self, after: int, through: int) -> list[Head]:
+        statement = select(signed.c.seq, signed.c.hash).where(
+            signed.c.seq > after, signed.c.seq <= through
+        )
+        async with self._database.read() as connection:
+            return [Head(*row) for row in await connection.execute(statement)]
+
+    async def newest_checkpoint(self) -> Checkpoint | None:
+        async with self._database.read() as connection:
+            rows = await connection.execute(select(signed).order_by(signed.c.seq.desc()).limit(1))
+        return next((Checkpoint(format=1, **row) for row in rows.mappings()), None)
+
     async def search(self, query: EventQuery) -> list[Line]:
         """One more than the limit where there is more."""
         wanted = query.model_dump(include=set(SEARCHABLE), exclude_none=True)
@@ -95,19 +115,21 @@ class Trail:
             conditions.append(events.c.time >= query.since)
         if query.until:
             conditions.append(events.c.time < query.until)
-        return await self._lines(query.after, query.limit + 1, conditions)
+        if query.order == "newest":
+            conditions += [] if query.after is None else [events.c.seq < query.after]
+            return await self._lines(conditions, events.c.seq.desc(), query.limit + 1)
+        conditions.append(events.c.seq > (query.after or 0))
+        return await self._lines(conditions, events.c.seq, query.limit + 1)
 
     async def export(self, query: ExportQuery) -> list[Line]:
-        return await self._lines(query.after, query.limit, [events.c.seq <= query.through])
+        within = [events.c.seq > (query.after or 0), events.c.seq <= query.through]
+        return await self._lines(within, events.c.seq, query.limit)
 
     async def _lines(
-        self, after: int | None, limit: int, conditions: Sequence[ColumnElement[bool]]
+        self, conditions: Sequence[ColumnElement[bool]], order: ColumnElement[int], limit: int
     ) -> list[Line]:
         statement = (
-            select(events.c.seq, events.c.line)
-            .where(events.c.seq > (after or 0), *conditions)
-            .order_by(events.c.seq)
-            .limit(limit)
+            select(events.c.seq, events.c.line).where(*conditions).order_by(order).limit(limit)
         )
         async with self._database.read() as connection:
             return [Line(*row) for row in await connection.execute(statement)]

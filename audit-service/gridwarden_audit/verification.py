@@ -1,7 +1,7 @@
-"""Verifies an export offline, one line at a time."""
+"""Verifies a trail one line at a time, whether it comes from an export or from the database."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,63 +18,93 @@ class Finding:
     text: str
 
 
-class _BrokenError(Exception):
-    pass
+class BrokenError(Exception):
+    def __init__(self, text: str, seq: int | None = None) -> None:
+        super().__init__(text)
+        # The first event at which the fault shows.
+        self.seq = seq
+
+
+class Walk:
+    """Follows the chain from `start`. A judge needs the whole trail, from its origin."""
+
+    def __init__(self, judge: Judge | None, start: chain.Head = chain.ORIGIN) -> None:
+        self.head = start
+        self._judge = judge
+
+    def follow(self, lines: Iterable[bytes], heads: Iterable[chain.Head] = ()) -> None:
+        """Raises BrokenError. `heads` are what the trail is known to have been."""
+        known = set(heads)
+        places = {head.seq for head in known}
+        for line in lines:
+            seq = self.head.seq + 1
+            # 1. Each line is what was hashed.
+            event = read(line, seq)
+            # 2. Each event follows the one before.
+            if event.get("seq") != seq or event.get("prev") != self.head.hash:
+                raise BrokenError(
+                    f"Event {seq} is missing, moved, or follows a replaced event.", seq
+                )
+            # 3. The chain passes through every known head.
+            if seq in places and any(h.seq == seq and h.hash != event["hash"] for h in known):
+                raise BrokenError(f"The chain was rewritten at or before event {seq}.", seq)
+            # 4. What the events record keeps G1 to G4.
+            if self._judge:
+                _put_before(self._judge, event)
+            self.head = chain.Head(seq, event["hash"])
+
+    def require(self, count: int) -> None:
+        # 5. The chain is as long as it is known to have been.
+        if (seq := self.head.seq + 1) <= count:
+            raise BrokenError(f"Event {seq} is missing: the trail had {count} events.", seq)
 
 
 def verify(
-    lines: Iterable[bytes], checkpoint: Checkpoint | None, key: Ed25519PublicKey | None
+    lines: Iterable[bytes], signed: Sequence[Checkpoint], keys: Sequence[Ed25519PublicKey]
 ) -> Finding:
+    walk = Walk(Judge())
+    last = max(signed, key=lambda checkpoint: checkpoint.seq, default=None)
     try:
-        # 1. The checkpoint was signed by the audit service's key.
-        if checkpoint and key and not checkpoints.is_signed_by(checkpoint, key):
-            raise _BrokenError("The checkpoint was not signed by this key, or was changed.")
-        count = _walk(lines, checkpoint)
-        # 6. The export reaches the checkpoint.
-        if checkpoint and count < checkpoint.seq:
-            raise _BrokenError(
-                f"Event {count + 1} is missing: the checkpoint covers {checkpoint.seq} events."
-            )
-    except _BrokenError as error:
+        for checkpoint in signed if keys else ():
+            require_signature(checkpoint, keys)
+        walk.follow(filter(None, map(bytes.strip, lines)), map(checkpoints.head_of, signed))
+        walk.require(last.seq if last else 0)
+    except BrokenError as error:
         return Finding("broken", str(error))
     # 7. A signature covers the last event. Otherwise the tail may have been cut or rewritten.
-    intact = f"The chain of {count} events is intact"
-    if not checkpoint or not key:
-        lacking = "public key" if checkpoint else "checkpoint"
+    intact = f"The chain of {walk.head.seq} events is intact"
+    if not last or not keys:
+        lacking = "public key" if last else "checkpoint"
         return Finding("tail_unverified", f"{intact}, but its tail is unverified: no {lacking}.")
-    if count > checkpoint.seq:
-        after = f"the checkpoint ends at event {checkpoint.seq}"
+    if walk.head.seq > last.seq:
+        after = f"the checkpoint ends at event {last.seq}"
         return Finding("tail_unverified", f"{intact}, but its tail is unverified: {after}.")
-    return Finding("verified", f"{intact}, signed at {checkpoint.time}. G1 to G4 held.")
+    return Finding("verified", f"{intact}, signed at {last.time}. G1 to G4 held.")
 
 
-def _walk(lines: Iterable[bytes], checkpoint: Checkpoint | None) -> int:
-    judge, seq, previous = Judge(), 0, chain.GENESIS
-    for seq, line in enumerate(filter(None, map(bytes.strip, lines)), start=1):
-        # 2. Each line is what was hashed.
-        event = _read(line, seq)
-        # 3. Each event follows the one before.
-        if event.get("seq") != seq or event.get("prev") != previous:
-            raise _BrokenError(f"Event {seq} is missing, moved, or follows a replaced event.")
-        previous = event["hash"]
-        # 4. The chain passes through the checkpoint.
-        if checkpoint and seq == checkpoint.seq and previous != checkpoint.hash:
-            raise _BrokenError(f"The chain was rewritten at or before event {seq}.")
-        # 5. What the events record keeps G1 to G4.
-        try:
-            judge.see(event)
-        except BreachError as breach:
-            raise _BrokenError(f"Event {seq} records a breach of {breach}.") from None
-        except (KeyError, TypeError, AttributeError):
-            raise _BrokenError(f"Event {seq} lacks what its kind must record.") from None
-    return seq
+def require_signature(checkpoint: Checkpoint, keys: Sequence[Ed25519PublicKey]) -> None:
+    # 6. Each checkpoint was signed by a key of the audit service, present or retired.
+    if not any(checkpoints.is_signed_by(checkpoint, key) for key in keys):
+        raise BrokenError(
+            f"The checkpoint at event {checkpoint.seq} was signed by another key, or was changed."
+        )
 
 
-def _read(line: bytes, seq: int) -> Recorded:
+def read(line: bytes, seq: int) -> Recorded:
     try:
         if chain.is_intact(line):
             event: Recorded = json.loads(line)
             return event
     except (ValueError, RecursionError):
         pass
-    raise _BrokenError(f"Event {seq} was changed: it does not match its hash.")
+    raise BrokenError(f"Event {seq} was changed: it does not match its hash.", seq)
+
+
+def _put_before(judge: Judge, event: Recorded) -> None:
+    seq = event["seq"]
+    try:
+        judge.see(event)
+    except BreachError as breach:
+        raise BrokenError(f"Event {seq} records a breach of {breach}.", seq) from None
+    except (KeyError, TypeError, AttributeError, ValueError):
+        raise BrokenError(f"Event {seq} lacks what its kind must record.", seq) from None

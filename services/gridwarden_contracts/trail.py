@@ -42,6 +42,7 @@ class EventQuery(Page):
     kind: _Name | None = None
     since: _Time | None = None
     until: _Time | None = None
+    order: Literal["oldest", "newest"] = Field(default="oldest", description="Which come first.")
 
 
 class EventList(Paged):
@@ -60,3 +61,18 @@ class Checkpoint(Frozen):
     hash: Sha256
     time: str
     signature: str = Field(pattern=r"^[0-9a-f]{128}$")
+
+
+class Verification(Frozen):
+    """What the audit service finds in its own tables. Only an export proves it to others."""
+
+    state: Literal["intact", "broken", "checking"] = Field(
+        description="While a long trail is still `checking`, ask again in a few seconds."
+    )
+    text: str
+    count: int = Field(description="How many events the trail should hold.")
+    checked: int = Field(description="How many of them were found sound, from the first on.")
+    first_bad_event: int | None
+    signed_through: int = Field(description="The last event that a checkpoint covers, or 0.")
+    signed_at: str | None
+    checked_at: AwareDatetime = Field(description="Every checked event was read since then.")

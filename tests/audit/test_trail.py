@@ -31,7 +31,7 @@ async def test_concurrent_replicas_keep_one_chain_without_gaps(replicas):
     await asyncio.gather(*(trail.append([{"kind": "a"}, {"kind": "b"}]) for trail in trails * 15))
     stored = await lines(trails[0])
     assert [json.loads(line)["kind"] for line in stored] == ["a", "b"] * 30
-    assert verify(stored, None, None).state == "tail_unverified"
+    assert verify(stored, [], []).state == "tail_unverified"
 
 
 async def test_a_batch_with_a_used_key_is_refused_whole(replicas):

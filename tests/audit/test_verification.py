@@ -1,32 +1,24 @@
 """Each kind of tampering, and each breach of G1 to G4, is caught."""
 
 import copy
-from datetime import UTC, datetime
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwarden_audit import chain, checkpoints
+from gridwarden_audit import checkpoints
 from gridwarden_audit.verification import verify
+from tests.audit.trails import KEY, NOW, sealed
 from tests.support.stack import OUTAGE, OUTAGE_ARGS, PEAK, PEAK_ARGS, call, final
 
-KEY = Ed25519PrivateKey.generate()
-NOW = datetime(2025, 1, 1, tzinfo=UTC)
 
-
-def sealed(events):
-    """The lines of a valid chain, and its signed head."""
-    lines, digest = [], chain.GENESIS
-    for seq, event in enumerate(events, 1):
-        line, digest = chain.seal(event, seq, NOW, digest)
-        lines.append(line.encode() + b"\n")
-    return lines, checkpoints.sign(KEY, len(lines), digest, NOW)
+def checked(lines, checkpoint):
+    return verify(lines, [checkpoint] if checkpoint else [], [KEY.public_key()])
 
 
 def state(lines, checkpoint):
-    return verify(lines, checkpoint, KEY.public_key()).state
+    return checked(lines, checkpoint).state
 
 
 EVENTS = [{"kind": "data_imported", "details": {"count": count}} for count in range(6)]
@@ -42,7 +34,7 @@ def test_an_untouched_export_verifies_also_with_other_line_ends():
 def test_any_changed_byte_names_its_event(index, data):
     line = bytearray(LINES[index])
     line[data.draw(st.integers(0, len(line) - 2))] ^= data.draw(st.integers(1, 255))
-    finding = verify([*LINES[:index], bytes(line), *LINES[index + 1 :]], HEAD, KEY.public_key())
+    finding = checked([*LINES[:index], bytes(line), *LINES[index + 1 :]], HEAD)
     assert (finding.state, f"Event {index + 1} " in finding.text) == ("broken", True)
 
 
@@ -68,7 +60,7 @@ def test_a_wholly_rehashed_chain_is_broken():
 def test_a_tail_that_no_signature_covers_is_unverified():
     assert state(LINES, None) == "tail_unverified"
     assert state(LINES, sealed(EVENTS[:4])[1]) == "tail_unverified"
-    assert verify(LINES, HEAD, None).state == "tail_unverified"
+    assert verify(LINES, [HEAD], []).state == "tail_unverified"
 
 
 def first(events, kind):
@@ -124,4 +116,4 @@ async def test_a_breach_on_a_validly_signed_trail_is_reported(stack, model):
     for expected, plant in BREACHES.items():
         planted = copy.deepcopy(events)
         plant(planted)
-        assert expected in verify(*sealed(planted), KEY.public_key()).text
+        assert expected in checked(*sealed(planted)).text

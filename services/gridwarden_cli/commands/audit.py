@@ -4,14 +4,14 @@ import sys
 from pathlib import Path
 
 import click
-from pydantic import ValidationError
 
 from gridwarden_cli import api, options
 from gridwarden_contracts.api import MAX_PAGE
 from gridwarden_contracts.trail import Checkpoint
-from gridwarden_runtime.errors import InvalidInputError
 
 _EXIT_STATUS = {"verified": 0, "broken": 1, "tail_unverified": 3}
+# No event is this long, so a file without line ends is refused before it fills the memory.
+_MAX_LINE_BYTES = 256 * 2**20
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 _out = click.option(
     "--out",
@@ -64,19 +64,23 @@ def checkpoint(data_dir: Path, out: Path) -> None:
 @command.command()
 @click.argument("file", type=_EXISTING)
 @click.option("--public-key", type=_EXISTING, help="Locally, audit.pub in the data directory.")
-@click.option("--checkpoint", "signed", type=_EXISTING, help="Default: FILE.checkpoint.")
-def verify(file: Path, public_key: Path | None, signed: Path | None) -> None:
+@click.option(
+    "--checkpoint",
+    "signed",
+    type=_EXISTING,
+    multiple=True,
+    help="May be given several times. Default: FILE.checkpoint.",
+)
+def verify(file: Path, public_key: Path | None, signed: tuple[Path, ...]) -> None:
     """Verify an export. Exits 0 if verified, 1 if broken, 3 if the tail is unverified."""
     from gridwarden_audit import checkpoints, verification
 
-    signed = signed or (_beside(file) if _beside(file).exists() else None)
-    try:
-        head = Checkpoint.model_validate_json(signed.read_bytes()) if signed else None
-    except ValidationError:
-        raise InvalidInputError(f"{signed} is not a checkpoint, or was changed.") from None
-    key = checkpoints.read_public_key(public_key) if public_key else None
-    with file.open("rb") as lines:
-        finding = verification.verify(lines, head, key)
+    signed = signed or ((_beside(file),) if _beside(file).exists() else ())
+    heads = [checkpoints.read(path) for path in signed]
+    keys = checkpoints.read_public_keys(public_key) if public_key else []
+    with file.open("rb") as opened:
+        lines = iter(lambda: opened.readline(_MAX_LINE_BYTES), b"")
+        finding = verification.verify(lines, heads, keys)
     click.echo(f"{finding.state.replace('_', ' ').capitalize()}. {finding.text}")
     sys.exit(_EXIT_STATUS[finding.state])
 
