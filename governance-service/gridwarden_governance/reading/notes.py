@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Notes:
-    # Why the reading is unsure, as kinds of fault. They are for tests and never shown.
+    # Why the operator has to be asked, as kinds of fault. They are never shown.
     doubts: list[str] = field(default_factory=list)
+    # Some words were not understood, but are unlikely to bear on an argument.
+    hesitant: bool = False
     # The request narrows the question in a way that no tool can.
     qualified: bool = False
     left_out: list[str] = field(default_factory=list)
@@ -14,3 +16,10 @@ class Notes:
     def doubt(self, reason: str, when: object = True) -> None:
         if when:
             self.doubts.append(reason)
+
+    def hesitate(self, when: object) -> None:
+        self.hesitant |= bool(when)
+
+    @property
+    def clear(self) -> bool:
+        return not (self.doubts or self.hesitant or self.qualified)

@@ -38,6 +38,10 @@ def invalid_time(text: str) -> ObjectionError:
     return refusal("invalid_time", text)
 
 
+def too_many_requests() -> ObjectionError:
+    return refusal("invalid_arguments", "That is too many requests for one message.")
+
+
 def out_of_scope() -> ObjectionError:
     return refusal("out_of_scope", f"That is not something I do. {ABILITIES}")
 

@@ -1,7 +1,6 @@
 """Lays one request over the one before it."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.requests.drafts import (
@@ -11,6 +10,7 @@ from gridwarden_governance.reading.requests.drafts import (
     STUDY_TOOLS,
     Draft,
     Quantity,
+    Setting,
 )
 from gridwarden_governance.reading.requests.quantities import read_quantities
 from gridwarden_governance.reading.requests.selections import (
@@ -22,7 +22,6 @@ from gridwarden_governance.reading.requests.work import OUTAGES, choose_tool, de
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.times.clock import Clock
 from gridwarden_governance.reading.times.dates import Calendar, Written
-from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.times.when import When, read_when
 from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, NETWORK, NUMBERS, SUBJECT, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
@@ -30,12 +29,6 @@ from gridwarden_governance.reading.words.tokens import Token, has, values
 _LINKS = ("same", "corrected", "continues", "answers", "instead", "that_time", "also")
 _GRAIN_DAYS = {"hour": 0, "day": 1, "week": 7, "month": 31}
 _WHOLE_GRID = "The result covers the whole grid, not only the element you named."
-
-
-class Setting(NamedTuple):
-    timeline: Timeline
-    series: tuple[str, ...]
-    notes: Notes
 
 
 def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:

@@ -6,7 +6,10 @@ from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
 from gridwarden_contracts.reading import Step
+from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.phrases.elements import Network
 from gridwarden_governance.reading.times.dates import Days
+from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.times.when import When
 
 SERIES_TOOLS = ("get_timeseries", "compare_series")
@@ -14,6 +17,15 @@ STUDY_TOOLS = ("simulate_snapshot", "screen_n1", "simulate_with_line_outages")
 # "run_forecast" stands for either, until the operator says which.
 FORECAST_TOOLS = ("run_load_forecast", "run_security_forecast", "run_forecast")
 NOTIFICATION_TOOLS = ("list_notifications", "get_notification")
+
+
+class Setting(NamedTuple):
+    """What one message is read against."""
+
+    timeline: Timeline
+    series: tuple[str, ...]
+    network: Network
+    notes: Notes
 
 
 class Quantity(NamedTuple):

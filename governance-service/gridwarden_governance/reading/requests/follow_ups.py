@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from gridwarden_governance.reading.requests.conversation import Memory
-from gridwarden_governance.reading.requests.drafting import Setting, as_answer, draft_of
-from gridwarden_governance.reading.requests.drafts import Draft
+from gridwarden_governance.reading.requests.drafting import as_answer, draft_of
+from gridwarden_governance.reading.requests.drafts import Draft, Setting
 from gridwarden_governance.reading.sentences.clauses import Clause, family
 from gridwarden_governance.reading.times.when import When
 from gridwarden_governance.reading.words.kinds import DAYS, MEANING, NUMBERS, TIME

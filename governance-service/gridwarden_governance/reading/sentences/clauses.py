@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from gridwarden_governance.reading.notes import Notes
-from gridwarden_governance.reading.objections import refusal
+from gridwarden_governance.reading.objections import too_many_requests
 from gridwarden_governance.reading.sentences.leftovers import is_aside
 from gridwarden_governance.reading.sentences.pieces import Piece
 from gridwarden_governance.reading.words.kinds import (
@@ -64,7 +64,7 @@ def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
                 Clause("correction" if corrects else piece.joint.replace("correction", "and"))
             )
             if len(clauses) > MAX_REQUESTS:
-                raise refusal("invalid_arguments", "That is too many requests for one message.")
+                raise too_many_requests()
         elif piece.joint in _ADDING and clauses[-1].tokens:
             tokens = [Token("versus" if piece.joint == "versus" else "and"), *tokens]
         clauses[-1].take(tokens)

@@ -1,4 +1,4 @@
-"""Other things that an unsure request could mean: its drafts with one part read differently."""
+"""Other things that a doubtful request could mean: its drafts with one part read differently."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,6 +17,8 @@ _MOST = 4
 
 def alternatives(drafts: list[Draft], tokens: list[Token], timeline: Timeline) -> Iterator[Draft]:
     for draft in drafts[:_MOST]:
+        if draft.family in ("network", "catalogue"):
+            continue
         yield draft
         for when in _times(draft.when, tokens, timeline):
             yield replace(draft, when=when)

@@ -1,4 +1,4 @@
-"""What an unsure reading offers: values for a model to choose from, and a question to ask."""
+"""What a reading that is not sure offers: values for a model, and a question for the operator."""
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime
@@ -9,6 +9,7 @@ from gridwarden_contracts.series import describe
 from gridwarden_governance.reading.objections import ABILITIES
 
 _T = TypeVar("_T")
+_MOST_OTHERS = 3
 _STUDIES = {
     "simulate_snapshot": "power flow",
     "screen_n1": "N-1 screening",
@@ -41,14 +42,41 @@ def candidates_of(steps: Sequence[Step]) -> Candidates:
     )
 
 
-def not_understood(guess: Sequence[Step]) -> Objection:
+def not_understood(guess: Sequence[Step], others: Sequence[Step] = ()) -> Objection:
     if not guess:
         text = f"I did not understand that. {ABILITIES}"
         return Objection(type="clarification", code="not_understood", text=text)
-    text = (
-        "I am not sure that I understood all of that. Is this what you mean? If not, rephrase it."
-    )
-    return Objection(type="clarification", code="not_understood", text=text, options=_offer(guess))
+    offered = [(step.tool, step.args) for step in guess] if len(guess) == 1 else []
+    more = [
+        Option(label=_label([step]), message=in_words(step))
+        for step in others
+        if (step.tool, step.args) not in offered
+    ][:_MOST_OTHERS]
+    choice = "Is it one of these?" if more else "Is this what you mean?"
+    text = f"I am not sure that I understood all of that. {choice} If not, rephrase it."
+    options = (*_offer(guess), *more)
+    return Objection(type="clarification", code="not_understood", text=text, options=options)
+
+
+def in_words(step: Step) -> str:
+    """A request that reads as exactly this call, whatever was said before it."""
+    args: dict[str, Any] = step.args
+    if "series" in args:
+        asks = " and ".join(ask for ask in step.asks if ask in ("max", "min", "mean", "energy"))
+        subject = f"{asks} {args['series']}".strip()
+        if "reference" in args:
+            subject = f"difference {args['series']} vs {args['reference']}"
+        return f"show {subject} from {args['start']} to {args['end']}"
+    if "datetime" in args:
+        lines = ", ".join(map(str, args.get("out_of_service_lines", ())))
+        return (
+            f"run {_STUDIES[step.tool]}{f' of lines {lines}' * bool(lines)} at {args['datetime']}"
+        )
+    if "day" in args:
+        return f"run {_STUDIES[step.tool]} for {args['day']}"
+    if "id" in args:
+        return f"show notification {args['id']}"
+    return f"list the last {args['count']} notifications"
 
 
 def cannot_narrow(guess: Sequence[Step]) -> Objection:
@@ -66,8 +94,12 @@ def _distinct(found: Iterable[_T]) -> tuple[_T, ...]:
 
 
 def _offer(guess: Sequence[Step]) -> tuple[Option, ...]:
-    label = "; then ".join(_described(step) for step in guess)
-    return (Option(label=label[0].upper() + label[1:], message="yes"),)
+    return (Option(label=_label(guess), message="yes"),)
+
+
+def _label(steps: Sequence[Step]) -> str:
+    label = "; then ".join(_described(step) for step in steps)
+    return label[0].upper() + label[1:]
 
 
 def _described(step: Step) -> str:

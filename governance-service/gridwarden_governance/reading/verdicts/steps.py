@@ -18,6 +18,7 @@ from gridwarden_governance.reading.requests.drafts import (
     SERIES_TOOLS,
     STUDY_TOOLS,
     Draft,
+    Setting,
 )
 from gridwarden_governance.reading.requests.quantities import series_name
 from gridwarden_governance.reading.times.timeline import Timeline
@@ -32,13 +33,11 @@ _LIMITS = {
 OUT_OF_YEARS = f"The year must be from {times.FIRST_YEAR} to {times.LAST_YEAR}."
 
 
-def steps_of(
-    draft: Draft, timeline: Timeline, series: tuple[str, ...], network: Network
-) -> list[Step]:
+def steps_of(draft: Draft, setting: Setting) -> list[Step]:
     steps = []
-    for args, assumed in _calls(draft, timeline, series, network):
+    for args, assumed in _calls(draft, setting):
         try:
-            valid = WHITELIST[draft.tool].validate(args, timeline.zone).to_json()
+            valid = WHITELIST[draft.tool].validate(args, setting.timeline.zone).to_json()
         except ValidationError as error:
             argument = str(next(iter(error.errors()[0]["loc"]), ""))
             if argument in _LIMITS:
@@ -48,9 +47,8 @@ def steps_of(
     return steps
 
 
-def _calls(
-    draft: Draft, timeline: Timeline, series: tuple[str, ...], network: Network
-) -> Iterator[_Call]:
+def _calls(draft: Draft, setting: Setting) -> Iterator[_Call]:
+    timeline, series, network, _ = setting
     if draft.tool in SERIES_TOOLS:
         yield from _series_calls(draft, timeline, series)
     elif draft.tool in STUDY_TOOLS:
@@ -66,14 +64,19 @@ def _calls(
             if name and name.lstrip("-").isdigit() and (kind, name) not in network.names:
                 _check_exists(kind, (int(name),), network)
             yield {"element": kind, "name": name}, ()
-    elif draft.tool == "get_notification":
+    else:
+        yield from _listing_calls(draft)
+
+
+def _listing_calls(draft: Draft) -> Iterator[_Call]:
+    if draft.tool == "get_notification":
         if not draft.ids:
             text = "Which notification? Give its number."
             raise question(
                 "missing_argument", text, "the latest notification", "list notifications"
             )
         yield from (({"id": number}, ()) for number in draft.ids)
-    elif draft.tool == "list_notifications" and draft.count is not None:
+    elif draft.count is not None:
         yield {"count": draft.count}, ()
     else:
         yield {}, ("count",) * (draft.tool == "list_notifications")

@@ -1,5 +1,6 @@
 """Gives each word its meaning: the longest known phrase wins, and a typo takes the nearest word."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -7,16 +8,17 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from gridwarden_governance.reading.words.spelling import is_greek, sound
+from gridwarden_governance.reading.words.spelling import fold, is_greek, sound
 from gridwarden_governance.reading.words.tokens import Token, kind_at, scan
-from gridwarden_governance.reading.words.vocabulary import Entry
+from gridwarden_governance.reading.words.vocabulary import Entry, ordinary_words
 
 _LONGEST_WORD = 24
 _LONGEST_ENDING = 5
 # Keys of words that are matched by sound start with this, and those of stems end in a star.
 _SOUND = "~"
 # A word with one of these meanings is never guessed from a typo: its neighbours mean too much else.
-_NEVER_GUESSED = {"number", "ordinal", "foreign", "zone", "negation", "lead", "unit", "joint"}
+_NEVER_GUESSED = {"number", "ordinal", "foreign", "zone", "negation", "lead", "joint", "person"}
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Lexicon:
     def __init__(self, built_in: Iterable[Entry], names: Iterable[Entry], own: Iterable[Entry]):
         self._root = _Node()
         self._known: set[str] = set()
+        self._ordinary = ordinary_words()
         for entry in built_in:
             self._add(entry, self._node(entry))
         # Stored names are data: none may take over a word that already means something.
@@ -47,7 +50,15 @@ class Lexicon:
         self._keys = lru_cache(maxsize=20_000)(self._find_keys)
 
     def read(self, message: str) -> list[Token]:
-        return _attach_leads(list(self._label(list(scan(message)))))
+        """An `unknown` token's value tells an ordinary word from a name or a garbled one."""
+        tokens = _attach_leads(list(self._label(list(scan(message)))))
+        names = {fold(word) for word in _WORD.findall(message) if word.istitle()}
+        return [self._sorted(t, names) if t.kind == "unknown" else t for t in tokens]
+
+    def _sorted(self, token: Token, names: set[str]) -> Token:
+        word = token.text
+        ordinary = word not in names if is_greek(word) else word in self._ordinary
+        return token._replace(value="ordinary" if ordinary else "strange")
 
     def _node(self, entry: Entry) -> _Node:
         node = self._root
@@ -75,15 +86,24 @@ class Lexicon:
         meanings = self._root.following.get(key, _Node()).meanings
         return not any(meaning.kind in _NEVER_GUESSED for meaning in meanings)
 
-    def _find_keys(self, word: str) -> tuple[str, ...]:
+    def _find_keys(self, word: str, in_greek: bool) -> tuple[str, ...]:
         """The keys that a word may stand for, likeliest first."""
+        if len(word) > _LONGEST_WORD or (word in self._ordinary and not in_greek):
+            return (word,)
         spoken = _SOUND + sound(word)
         shortest = max(3, len(spoken) - _LONGEST_ENDING)
         stems = [f"{spoken[:length]}*" for length in range(len(spoken), shortest - 1, -1)]
         keys = tuple(key for key in (word, spoken, *stems) if key in self._known)
-        if any(key in self._root.following or key == word for key in keys):
+        # "Lightning" is no slip for "lignite".
+        if word in self._ordinary or any(k in self._root.following or k == word for k in keys):
             return keys
         return keys + (self._nearest(word) or self._nearest(spoken) or self._nearest_stem(spoken))
+
+    def _is_greek(self, word: str) -> bool:
+        """In either alphabet."""
+        if word in self._ordinary or word in self._known:
+            return False
+        return any(key.startswith(_SOUND) for key in self._keys(word, False))
 
     def _nearest(self, key: str) -> tuple[str, ...]:
         length = len(key.lstrip(_SOUND))
@@ -126,12 +146,8 @@ class Lexicon:
         return tuple(keys) if len(meant) <= 1 else ()
 
     def _label(self, tokens: list[Token]) -> Iterator[Token]:
-        keys = [
-            self._keys(token.text)
-            if token.kind == "word" and len(token.text) <= _LONGEST_WORD
-            else (token.text,)
-            for token in tokens
-        ]
+        in_greek = any(self._is_greek(token.text) for token in tokens if token.kind == "word")
+        keys = [self._keys(t.text, in_greek) if t.kind == "word" else (t.text,) for t in tokens]
         start = 0
         while start < len(tokens):
             end, meanings = self._longest(tokens, keys, start)
@@ -139,7 +155,7 @@ class Lexicon:
             if meanings:
                 yield from (Token(kind, value, text) for kind, value, _, _ in meanings)
             elif tokens[start].kind == "word":
-                yield Token("filler" if text in self._known else "unknown", None, text)
+                yield Token("unknown", None, text)
             else:
                 yield tokens[start]
             start = end

@@ -1,6 +1,8 @@
 """The phrases that the reader knows: the built-in ones, a TSO's own, and the twin's names."""
 
+import gzip
 import tomllib
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -37,6 +39,13 @@ def built_in() -> tuple[Entry, ...]:
     )
 
 
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Common English words, without names. ordinary.LICENSE credits their source."""
+    packed = files(__package__).joinpath("ordinary.txt.gz").read_bytes()
+    return frozenset(gzip.decompress(packed).decode().split())
+
+
 def from_file(path: Path) -> list[Entry]:
     """Raises InvalidInputError, naming the cause."""
     try:
@@ -71,13 +80,14 @@ def from_catalogue(catalogue: Catalogue) -> Iterator[Entry]:
             yield Entry(series, "series", series)
             if series.startswith("generation."):
                 yield Entry(series.partition(".")[2], "series", series)
-    stations = [element.name for element in catalogue.elements if element.kind == "bus"]
-    for station in stations:
-        yield Entry(station, "station", station)
-        # "Ag. Stefanos" is also typed "Agios Stefanos" and "Stefanos".
-        surname = station.replace(".", " ").rpartition(" ")[2]
-        if surname != station and surname.isalpha() and len(surname) > 3:
-            yield Entry(surname, "station", station)
+    stations = dict.fromkeys(e.name for e in catalogue.elements if e.kind == "bus")
+    yield from (Entry(station, "station", station) for station in stations)
+    # "Ag. Stefanos" is also typed "Stefanos", and "Serres junction" "Serres".
+    parts = [(word, name) for name in stations for word in name.replace(".", " ").split()]
+    uses = Counter(word for word, _ in parts)
+    for word, name in parts:
+        if uses[word] == 1 and word != name and word.isalpha() and len(word) > 3:
+            yield Entry(word, "station", name)
     for element in catalogue.elements:
         # A line named after its stations is read from them, so that either may come first.
         after_stations = element.stations and all(end in element.name for end in element.stations)
