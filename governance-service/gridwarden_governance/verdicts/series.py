@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from gridwarden_governance.verdicts.findings import Findings, Verdict
 
 _COUNTS = ("samples", "expected_samples")
+_COUNTED = "The window has {samples.amount} of the {expected_samples.amount} expected."
+_OVERVIEW = "{max.statement}. The minimum is {min.amount} {min.when}, and the mean {mean.amount}."
 
 
 def get_timeseries(found: Findings) -> Verdict:
-    asked = found.asks or (["mean"] if found.number("samples") == 1 else ["max", "min", "mean"])
-    # An implausible extreme is never stated without the plausible one.
-    stated = [each for name in asked for each in (name, f"plausible_{name}")]
-    return Verdict(_sentences(found, stated), _about_the_data(found))
+    sentences = _answers(found, found.asks) if found.asks else _overview(found)
+    return _qualified(found, sentences)
 
 
 def compare_series(found: Findings) -> Verdict:
@@ -20,28 +20,47 @@ def compare_series(found: Findings) -> Verdict:
         "{bias.statement}. The mean absolute error is {mae.amount}" + share + ", and the largest "
         "difference is {largest_difference.amount} {largest_difference.when}."
     )
-    return Verdict(text, ["rmse", *_about_the_data(found)])
+    return _qualified(found, [text], "rmse")
 
 
 def list_series(found: Findings) -> Verdict:
-    return Verdict("The store holds {series_count.amount}.", mandatory=list(found))
+    shown = [name for name in found if name.endswith(("_coverage", "_age"))]
+    return Verdict("The store holds {series_count.amount}.", shown)
 
 
-def _sentences(found: Findings, names: Sequence[str]) -> str:
-    sentences = [
-        "The window holds {samples.amount} of the expected {expected_samples.amount}."
-        if name in _COUNTS
-        else f"{{{name}.statement}}."
+def _overview(found: Findings) -> list[str]:
+    if found.number("samples") == 1:
+        return _answers(found, ["mean"])
+    if "implausible_samples" in found:
+        return _answers(found, ["max", "min", "mean"])
+    if found.number("max") == found.number("min"):
+        return ["{mean.statement}. Every sample has that value."]
+    return [_OVERVIEW]
+
+
+def _answers(found: Findings, asked: Sequence[str]) -> list[str]:
+    # An implausible extreme is never stated without the plausible one.
+    names = [each for name in asked for each in (name, f"plausible_{name}")]
+    return [
+        _COUNTED if name in _COUNTS else f"{{{name}.statement}}."
         for name in names
         if name in found and name != "data_age"
     ]
+
+
+def _qualified(found: Findings, sentences: list[str], *mandatory: str) -> Verdict:
+    """With the gaps and the age of the data, whether or not they were asked for."""
+    if found.number("samples") < found.number("expected_samples"):
+        sentences = [*sentences, _COUNTED]
     if "data_age" in found:
-        sentences.append("The newest data is {data_age.amount} old.")
-    return " ".join(dict.fromkeys(sentences))
-
-
-def _about_the_data(found: Findings) -> list[str]:
-    return [name for name in found if name.endswith(("samples", "data_age"))]
+        sentences = [*sentences, "The newest data is {data_age.amount} old."]
+    about_the_data = [
+        name
+        for name in found
+        # Of those, the data-quality line says all that there is to know.
+        if name.endswith(("samples", "data_age")) and "out_of_window" not in name
+    ]
+    return Verdict(" ".join(dict.fromkeys(sentences)), [*mandatory, *about_the_data])
 
 
 VERDICTS = {

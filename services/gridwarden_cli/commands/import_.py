@@ -87,9 +87,8 @@ def command(
 def _show(report: ImportReport, zone: tzinfo) -> None:
     for name, series in report.series.items():
         click.secho(name, bold=True)
-        click.echo(
-            f"  period      {times.show(series.first, zone)} to {times.show(series.last, zone)}"
-        )
+        first, last = (times.show(start, zone) for start in (series.first, series.last))
+        click.echo(f"  period      {first} to {last} (interval starts)")
         click.echo(f"  resolution  {_resolution(series)}")
         click.echo(f"  samples     {series.count:,}, gaps {series.gaps:,}")
         click.echo(f"  range       {series.min:,.7g} to {series.max:,.7g} {series.unit}")

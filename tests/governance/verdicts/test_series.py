@@ -4,7 +4,7 @@ from gridwarden_contracts.replies import Fact
 from gridwarden_governance.verdicts.findings import Findings
 from gridwarden_governance.verdicts.series import VERDICTS
 
-DAY = {"max": 9, "min": 4, "mean": 6, "samples": 21, "expected_samples": 23}
+DAY = {"max": 9, "min": 4, "mean": 6, "samples": 23, "expected_samples": 23}
 
 
 def verdict(tool, values, *asks):
@@ -33,12 +33,23 @@ def verdict(tool, values, *asks):
 
 def test_what_was_asked_leads_and_the_counts_always_show():
     assert verdict("get_timeseries", DAY, "max") == ("max 9.", {"samples", "expected_samples"})
-    assert verdict("get_timeseries", DAY)[0] == "max 9. min 4. mean 6."
+    assert verdict("get_timeseries", DAY)[0].startswith("max 9. The minimum is 4 MW")
 
 
-def test_a_question_about_completeness_gets_both_counts_once():
-    text, _ = verdict("get_timeseries", DAY, "samples", "expected_samples")
-    assert text == "The window holds 21 samples of the expected 23 samples."
+def test_gaps_are_stated_once_whether_or_not_they_were_asked_about():
+    gappy, counts = DAY | {"samples": 21}, "The window has 21 samples of the 23 samples expected."
+    assert verdict("get_timeseries", gappy, "samples", "expected_samples")[0] == counts
+    assert verdict("get_timeseries", gappy, "max")[0] == f"max 9. {counts}"
+
+
+def test_a_flat_series_has_no_peak():
+    text, _ = verdict("get_timeseries", DAY | {"max": 6, "min": 6})
+    assert text == "mean 6. Every sample has that value."
+
+
+def test_the_list_shows_coverage_and_age():
+    names = ("series_count", "series_1_samples", "series_1_coverage", "series_1_age")
+    assert verdict("list_series", dict.fromkeys(names, 1))[1] == set(names[2:])
 
 
 def test_an_implausible_extreme_comes_with_the_plausible_one():
@@ -54,11 +65,11 @@ def test_an_answer_about_now_says_how_old_its_data_is():
 
 
 def test_a_single_sample_is_stated_once():
-    assert verdict("get_timeseries", DAY | {"samples": 1})[0] == "mean 6."
+    assert verdict("get_timeseries", DAY | {"samples": 1, "expected_samples": 1})[0] == "mean 6."
 
 
 def test_a_comparison_gives_a_percentage_only_where_there_is_one():
-    errors = {"bias": -1, "mae": 2, "rmse": 3, "largest_difference": -7}
+    errors = DAY | {"bias": -1, "mae": 2, "rmse": 3, "largest_difference": -7}
     assert (
         "error is 2 MW, and the largest difference is -7 MW" in verdict("compare_series", errors)[0]
     )

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.twin.feeds.replay import Feeds, serve
-from tests.twin.measurements.conftest import database, store  # noqa: F401
+from tests.twin.measurements.conftest import database, database_url, shared_database, store  # noqa: F401
 
 
 @pytest.fixture

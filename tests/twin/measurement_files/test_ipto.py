@@ -1,5 +1,7 @@
+import io
 from datetime import date
 
+import pandas as pd
 import pytest
 
 from tests.support.measurement_files import everything, read, refusal, run, series_of, workbook
@@ -59,3 +61,11 @@ def test_isp_forecasts_follow_the_market_clock_through_the_repeated_hour():
 )
 def test_an_ordinary_days_columns_on_a_clock_change_are_refused(day, cause):
     assert cause in refusal(requirements(day, ["01:00", "01:30", "02:00", "02:30", "03:00"])).detail
+
+
+def test_a_system_load_saved_as_csv_with_its_hours_as_decimals():
+    original = system_load("17-07-2024", range(5000, 5024))
+    rows = pd.read_excel(io.BytesIO(original), header=None)
+    resaved = rows.to_csv(index=False, header=False, sep=";", decimal=",")
+    assert "25,0" in resaved
+    assert everything(read(resaved)) == everything(read(original))

@@ -10,6 +10,7 @@ from tests.support.measurement_files import read, refusal, run, samples, series_
 
 ATHENS = {"columns": {"Demand": "load.actual"}, "timezone": "Europe/Athens"}
 TIMES = ("2024-07-13 12:00Z", "2024-07-13 12:15Z")
+LOCAL = ("2024-07-13 12:00", "2024-07-13 12:15")
 
 
 def table(times, values=None, heading="Demand"):
@@ -62,6 +63,39 @@ def test_a_change_of_resolution_is_told_from_missing_rows():
     file = read(table([row[0] for row in expected], [row[2] for row in expected]), **ATHENS)
     assert samples(file, "load.actual") == expected
     assert series_of(file, "load.actual").gaps == 3
+
+
+def test_the_twelve_hour_clock_in_greek():
+    times = ["13/7/2024 11:00:00 πμ", "13/7/2024 12:00:00 μμ", "13/7/2024 1:00:00 μ.μ."]
+    assert demand(table(times)) == run("2024-07-13 08:00", 60, [1, 2, 3])
+
+
+@pytest.mark.parametrize("time_column", [None, "Day", "Hour"])
+def test_the_date_and_the_time_of_day_in_two_columns(time_column):
+    rows = "".join(f"27/10/2024;{hour}:00;{n}\n" for n, hour in enumerate([2, 3, 3, 4]))
+    file = read("Day;Hour;Demand\n" + rows, time_column=time_column, **ATHENS)
+    assert samples(file, "load.actual") == run("2024-10-26 23:00", 60, range(4))
+    assert not file.skipped
+
+
+@pytest.mark.parametrize(
+    ("heading", "zone", "suffix", "start"),
+    [
+        ("Time (CET)", "Europe/Berlin", "", "10:00"),
+        ("Time (CET)", "Etc/GMT-1", "", "11:00"),
+        ("Time (UTC+2)", "Etc/GMT-2", "", "10:00"),
+        ("time_utc", "Europe/Athens", "Z", "12:00"),
+    ],
+)
+def test_a_zone_that_the_heading_allows(heading, zone, suffix, start):
+    content = table([time.replace("Z", suffix) for time in TIMES]).replace("When", heading)
+    assert demand(content, timezone=zone) == run(f"2024-07-13 {start}", 15, [1, 2])
+
+
+def test_a_unit_outside_the_heading_is_not_overlooked():
+    expected = run("2024-07-13 12:00", 15, [1000, 2000])
+    assert demand(table(TIMES, ["1,GW", "2,GW"], "Demand,Unit")) == expected
+    assert demand("Values in GW\n" + table(TIMES), units=("GW",)) == expected
 
 
 def test_workbooks_and_parquet():
@@ -122,6 +156,17 @@ def test_only_the_columns_of_a_sum_are_added_up():
         (table(["01/07/24 00:00", "01/07/24 01:00"]), {}, "is not a date and time"),
         (table(["2024-07-01 00:00 CET", "2024-07-01 01:00 CET"]), {}, "did not keep then"),
         (table(["2024-07-01", "2024-07-02"]), {}, "1440 minutes"),
+        (table(LOCAL).replace("When", "time_utc"), {}, "it is in UTC, but --timezone"),
+        (table(LOCAL).replace("When", "MTU (CET/CEST)"), {}, "it is in CET, but --timezone"),
+        (table(LOCAL).replace("When", "Interval end"), {}, "the end of each interval"),
+        (table(["2024-07-13 23:00", "2024-07-13 24:00"]), {}, "the end of an interval"),
+        (table(["2024-07-13 00:59:59", "2024-07-13 01:59:59"]), {}, "the end of an interval"),
+        ("utc_offset_seconds\n0\n" + table(LOCAL), {}, "without --column"),
+        ("Values in GW\n" + table(TIMES), {}, "a title names the unit 'gw'"),
+        (table(TIMES, ["1,GW", "2,MW"], "Demand,Unit"), {}, "several units"),
+        (table(TIMES, heading="Q_MVAr"), {"columns": {"Q_MVAr": "load.actual"}}, "'mvar' cannot"),
+        ('"When,Demand"\n"2024-07-13 12:00,1"\n', {"columns": {}}, "in a single cell"),
+        ("<!DOCTYPE html><html>Sign in</html>", {}, "a web page"),
         (table(TIMES[:1]), {}, "its length is unknown"),
         (table(TIMES, TIMES, "Demand"), {}, "--time-column"),
     ],

@@ -8,6 +8,7 @@ import csv
 import json
 import re
 from collections import defaultdict
+from contextlib import closing
 from datetime import datetime, timedelta
 
 import openpyxl
@@ -41,7 +42,8 @@ def number(text):
 
 def rows_of(path):
     if path.suffix == ".xlsx":
-        return list(openpyxl.load_workbook(path).active.values)
+        with closing(openpyxl.load_workbook(path, read_only=True)) as book:
+            return list(book.active.values)
     return list(csv.reader(path.read_text("utf-8-sig").splitlines()))
 
 

@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pytest
-from sqlalchemy import insert, update
+from sqlalchemy import Engine, event, insert, update
 
 from gridwarden_contracts.tools.measurements import (
     COMPARE_SERIES,
@@ -129,7 +129,8 @@ async def test_a_question_about_now_on_old_data_gives_its_age(store, database):
     await put(store, [5000])
     now = T0 + 72 * HOUR
     answer = await ask(database, now - HOUR, now, now=now)
-    assert (answer.unavailable, answer["data_age"].value) == ("no_data", 71 * 60)
+    assert (answer.unavailable, answer["data_age"].value) == ("no_data", 71)
+    assert answer["data_age"].unit == "hours"
 
 
 @pytest.mark.parametrize(
@@ -219,3 +220,22 @@ async def test_the_list_gives_source_coverage_and_age(store, database):
     answer = Answer(await tools.list_series(twin, ListSeries()))
     assert answer.pick("series_1_samples", "series_1_coverage", "series_1_age") == (3, 75, 60)
     assert answer.result["series"][0]["source"] == "new.csv"
+
+
+@pytest.mark.parametrize("kind", ["file", "sample"])
+async def test_an_answer_takes_two_statements_and_knows_sample_data(store, database, kind):
+    await put(store, [5000] * 24, kind=kind)
+    statements = []
+
+    def record(connection, cursor, statement, *rest):
+        if "twin_s" in statement:
+            statements.append(statement)
+
+    event.listen(Engine, "before_cursor_execute", record)
+    try:
+        answer = await ask(database, T0, T0 + 24 * HOUR)
+    finally:
+        event.remove(Engine, "before_cursor_execute", record)
+    assert len(statements) == 2
+    absent = await ask(database, T0, T0 + 24 * HOUR, "price.day_ahead")
+    assert answer.summary.sample_data == absent.summary.sample_data == (kind == "sample")

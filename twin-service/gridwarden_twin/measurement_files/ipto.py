@@ -43,7 +43,7 @@ def read_system_load(sheet: Sheet) -> Reading | None:
     is_load = False
     positions: list[int] = []
     for at, row in enumerate(_all_rows(sheet)):
-        labels = [words(cell) for cell in row]
+        labels = [words(re.sub(r"[.,]0+$", "", cell)) for cell in row]
         if title := next((cell for cell in row if words(cell).endswith(" mwh")), None):
             is_load, positions = words(title) in _LOAD_TITLES, []
             if not is_load:

@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 
 from gridwarden_runtime.errors import InvalidInputError
-from gridwarden_twin.measurement_files import units
+from gridwarden_twin.measurement_files import own_times, units
 from gridwarden_twin.measurement_files.contents import FileKind, TableOptions
 from gridwarden_twin.measurement_files.entsoe.fuels import SUMS
 from gridwarden_twin.measurement_files.entsoe.headings import parse_heading
 from gridwarden_twin.measurement_files.entsoe.zones import zone_named, zone_of_cell
-from gridwarden_twin.measurement_files.sheets.sheet import Sheet
+from gridwarden_twin.measurement_files.sheets.sheet import Sheet, distinct
 from gridwarden_twin.measurement_files.tables import options as told
-from gridwarden_twin.measurement_files.tables.series import Layout, Source, clock_in, read_table
-from gridwarden_twin.measurement_files.tables.table import Header, header_at, table_under
+from gridwarden_twin.measurement_files.tables.series import Layout, Source, read_table
+from gridwarden_twin.measurement_files.tables.table import Header, Table, header_at, table_under
 from gridwarden_twin.measurement_files.tracks import Reading, Target
 from gridwarden_twin.measurement_files.wording import listed, quoted, words
 
@@ -21,9 +21,13 @@ def read_own_table(sheet: Sheet, options: TableOptions) -> Reading | None:
     header = _header(sheet, options) if options.columns else None
     if header is None:
         return None
-    sources = _sources(header, options)
-    table = table_under(sheet, header, _time_position(sheet, header, options))
-    zone = told.given_zone(options) or clock_in(header.headings[table.time_position])
+    if any(words(title) == "utc offset seconds" for title in header.titles):
+        raise InvalidInputError(
+            "this is Open-Meteo's table, which has its own clock. Import it without --column."
+        )
+    times = own_times.time_columns(sheet, header, options)
+    table = own_times.with_whole_times(table_under(sheet, header, times[0]), times)
+    sources, zone = _sources(table, options), own_times.zone_of(table, options)
     # An ENTSO-E export that is read by naming its columns still says whose it is.
     keys = {
         words(heading): position
@@ -38,13 +42,21 @@ def read_own_table(sheet: Sheet, options: TableOptions) -> Reading | None:
             for position, (target, unit) in sources.items()
         }
 
-    return read_table(table, Layout(FileKind.OWN_TABLE, list(sources), meaning, keys, zone))
+    also_read = [*times, *_unit_positions(header)]
+    layout = Layout(FileKind.OWN_TABLE, list(sources), meaning, keys, zone, also_read)
+    return read_table(table, layout)
 
 
 def advice(sheet: Sheet, options: TableOptions) -> str:
     """What to do about a table that nothing could read."""
     top_rows = sheet.top_rows()
-    headings = listed(filter(None, max(top_rows, key=lambda row: sum(map(bool, row)) > 1)))
+    cells = list(filter(None, max(top_rows, key=lambda row: sum(map(bool, row)) > 1)))
+    if len(cells) == 1 and any(mark in "".join(top_rows[-1]) for mark in ",;\t"):
+        return (
+            "each row is in a single cell, as when a spreadsheet opens a CSV with the wrong "
+            "separator. Import the original file, or split the text into columns."
+        )
+    headings = listed(cells)
     if options.columns:
         return f"there is no column {listed(options.columns)}. The columns are {headings}."
     return (
@@ -69,19 +81,8 @@ def _header(sheet: Sheet, options: TableOptions) -> Header | None:
     return best if fit(best)[0] else None
 
 
-def _time_position(sheet: Sheet, header: Header, options: TableOptions) -> int:
-    if options.time_column is not None:
-        return told.required_position(header, options.time_column)
-    positions = told.time_positions(sheet, header)
-    if len(positions) != 1:
-        raise InvalidInputError(
-            "it is not clear which column has the start of each interval. Name one of "
-            f"{listed(header.headings)} with --time-column."
-        )
-    return positions[0]
-
-
-def _sources(header: Header, options: TableOptions) -> dict[int, Source]:
+def _sources(table: Table, options: TableOptions) -> dict[int, Source]:
+    header = table.header
     _check_units_apply(header, options)
     sources = {}
     for name, series in options.columns.items():
@@ -93,10 +94,34 @@ def _sources(header: Header, options: TableOptions) -> dict[int, Source]:
                 f"--column gives {quoted(name)} or {quoted(series)} twice. "
                 "Only the columns of hydro, or of wind, are added up."
             )
-        unit = told.unit_for(options, header, position, series, units.unit_in(heading, series))
+        stated = units.unit_in(heading, series) or _unit_elsewhere(table, series, options)
+        unit = told.unit_for(options, header, position, series, stated)
         target = Target(series, quoted(heading) if is_shared else "", parse_heading(heading).zones)
         sources[position] = Source(target, unit)
     return sources
+
+
+def _unit_positions(header: Header) -> list[int]:
+    return [at for at, text in enumerate(header.headings) if words(text) in ("unit", "units")]
+
+
+def _unit_elsewhere(table: Table, series: str, options: TableOptions) -> str | None:
+    """A column of units is believed. A title may be about something else, and only warns."""
+    for column in map(table.column, _unit_positions(table.header)):
+        found = [text for text in distinct(column.cells)[0] if units.suits(text, series)]
+        if any(not units.is_same(text, found[0]) for text in found):
+            raise InvalidInputError(
+                f"column {quoted(column.heading)} has several units ({listed(found)}). Use one."
+            )
+        if found:
+            return found[0]
+    for word in words(" ".join(table.header.titles)).split():
+        is_other = units.suits(word, series) and not units.is_same(word, units.unit_of(series))
+        if len(word) > 1 and is_other and not options.units:
+            raise InvalidInputError(
+                f"a title names the unit {quoted(word)}. Give that of {series} with --unit."
+            )
+    return None
 
 
 def _check_units_apply(header: Header, options: TableOptions) -> None:

@@ -45,6 +45,8 @@ _UNITS = {
 _FOREIGN = re.compile(
     r"\b(bam|bgn|chf|czk|dkk|gbp|huf|mkd|nok|pln|ron|rsd|sek|uah|usd|(all|try)(?= [km]wh))\b"
 )
+# Named in a heading, these must not be taken for MW.
+_UNCONVERTIBLE = re.compile(r"[kmg]var?h?|twh?|pu")
 # Wide enough for any European zone, and narrow enough to catch kW, kelvin and -9999.
 _PLAUSIBLE = {
     "MW": (-500_000, 500_000),
@@ -90,7 +92,9 @@ def unit_in(heading: str, series: str) -> str | None:
     parts = words(heading.replace("€", " eur ")).split()
     endings = ["/".join(parts[-count:]) for count in (3, 2, 1)]
     inner = [part for part in parts if len(part) > 1]
-    named = (text for text in endings + inner if suits(text, series))
+    named = (
+        text for text in endings + inner if suits(text, series) or _UNCONVERTIBLE.fullmatch(text)
+    )
     return next(named, brackets[-1] if brackets else None)
 
 

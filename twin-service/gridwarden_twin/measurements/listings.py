@@ -3,14 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_twin.measurements import tables
 from gridwarden_twin.measurements.deliveries import Delivery
 from gridwarden_twin.measurements.samples import Integers, Mask, Samples
+
+_OVERLAPPING = (
+    select(tables.series.c.id, tables.sources.c.name, tables.sources.c.kind, tables.listings)
+    .join_from(tables.listings, tables.sources, tables.sources.c.id == tables.listings.c.source_id)
+    .outerjoin(tables.series, tables.series.c.name == tables.listings.c.series)
+    .where(
+        tables.listings.c.series.in_(bindparam("names")),
+        tables.listings.c.end_s > bindparam("start_s"),
+        tables.listings.c.start_s < bindparam("end_s"),
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +45,13 @@ class Listing:
         )
 
 
+class Listed(NamedTuple):
+    by_series: defaultdict[str, list[Listing]]
+    series_ids: dict[str, int]
+    source_names: dict[int, str]
+    sample_data: bool
+
+
 def by_series(listings: Iterable[Listing]) -> defaultdict[str, list[Listing]]:
     grouped = defaultdict(list)
     for listing in listings:
@@ -53,17 +72,16 @@ def listed_by(delivery: Delivery, source_id: int) -> list[Listing]:
 
 async def fetch(
     connection: AsyncConnection, names: Collection[str], start_s: int, end_s: int
-) -> tuple[defaultdict[str, list[Listing]], dict[int, str]]:
-    """Each series' listings that share time with the window, and the names of their sources."""
-    table, sources = tables.listings, tables.sources
-    statement = (
-        select(sources.c.name, table)
-        .join(sources, sources.c.id == table.c.source_id)
-        .where(table.c.series.in_(names), table.c.end_s > start_s, table.c.start_s < end_s)
+) -> Listed:
+    """The listings that share time with the window, and what they refer to."""
+    wanted = {"names": list(names), "start_s": start_s, "end_s": end_s}
+    found = (await connection.execute(_OVERLAPPING, wanted)).all()
+    return Listed(
+        by_series(Listing(*row[3:]) for row in found),
+        series_ids={row.series: row.id for row in found if row.id},
+        source_names={row.source_id: row.name for row in found},
+        sample_data=any(row.kind == "sample" for row in found),
     )
-    found = (await connection.execute(statement)).all()
-    source_names = {row.source_id: row.name for row in found}
-    return by_series(Listing(*row[1:]) for row in found), source_names
 
 
 def unreported(listings: Sequence[Listing], starts_s: Integers, ends_s: Integers) -> Mask:
@@ -71,6 +89,8 @@ def unreported(listings: Sequence[Listing], starts_s: Integers, ends_s: Integers
 
     Where another source does report the series, an absent value is a gap, whichever came first.
     """
+    if all(listing.reported for listing in listings):
+        return np.zeros(len(starts_s), np.bool_)
     silent = _union([listing for listing in listings if not listing.reported])
     reported = _union([listing for listing in listings if listing.reported])
     return ~np.isnan(silent.means(starts_s, ends_s)) & ~reported.overlaps(starts_s, ends_s)

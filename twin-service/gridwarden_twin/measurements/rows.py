@@ -1,17 +1,20 @@
 """Moves samples between arrays and table rows, in bulk."""
 
 import asyncio
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain
 from typing import Any, TypeAlias
 
 import numpy as np
-from sqlalchemy import ColumnElement, Row, Table, bindparam, delete, select
+from sqlalchemy import Row, Table, bindparam, delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_twin.measurements import tables
 from gridwarden_twin.measurements.samples import MAX_SAMPLE_S, Samples
 
 BATCH = 50_000
+# Fewer rows than this become arrays in about the time that a thread takes to get started.
+_FEW_ROWS = 2_000
 
 Columns: TypeAlias = Mapping[str, np.ndarray]
 
@@ -19,31 +22,36 @@ _COPY_HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _COPY_TRAILER = b"\xff\xff"
 _COPY_TYPES = {"INTEGER": ">i4", "BIGINT": ">i8", "DOUBLE": ">f8"}
 
-
-def overlapping(table: Table, start_s: int, end_s: int) -> ColumnElement[bool]:
-    """The lower bound on the start is implied by the others, but lets the index do the work."""
-    starts = table.c.start_s
-    return (starts > start_s - MAX_SAMPLE_S) & (starts < end_s) & (table.c.end_s > start_s)
+# Built once, since building a statement takes longer than running this one.
+_OVERLAPPING = select(tables.samples).where(
+    tables.samples.c.series_id.in_(
+        select(tables.series.c.id).where(tables.series.c.name.in_(bindparam("names")))
+    ),
+    # Implied by the other two bounds, but lets the index do the work.
+    tables.samples.c.start_s > bindparam("earliest_s"),
+    tables.samples.c.start_s < bindparam("end_s"),
+    tables.samples.c.end_s > bindparam("start_s"),
+)
 
 
 async def fetch(
-    connection: AsyncConnection, series_ids: Collection[int], start_s: int, end_s: int
+    connection: AsyncConnection, names: Collection[str], start_s: int, end_s: int
 ) -> dict[int, Samples]:
-    """Each series' samples that share time with the window, uncut, as of one moment."""
-    table = tables.samples
-    statement = select(table).where(
-        table.c.series_id.in_(series_ids), overlapping(table, start_s, end_s)
-    )
-    rows = (await connection.execute(statement)).all()
-    return await asyncio.to_thread(_by_series, rows, series_ids)
+    """By series id, the samples that share time with the window, uncut, as of one moment."""
+    window = {"earliest_s": start_s - MAX_SAMPLE_S, "start_s": start_s, "end_s": end_s}
+    result = await connection.execute(_OVERLAPPING, {"names": list(names), **window})
+    first = result.fetchmany(_FEW_ROWS)
+    if len(first) < _FEW_ROWS:
+        return _by_series(first)
+    return await asyncio.to_thread(_by_series, chain(first, result))
 
 
-def _by_series(rows: Sequence[Row[Any]], series_ids: Collection[int]) -> dict[int, Samples]:
+def _by_series(rows: Iterable[Row[Any]]) -> dict[int, Samples]:
     # A float holds each of these integers exactly.
-    cells = np.array(list(map(tuple, rows)), np.float64).reshape(-1, len(tables.samples.c))
+    cells = np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, len(tables.samples.c))
     owners, source_ids, starts_s, ends_s = cells[:, :-1].astype(np.int64).T
     found = Samples(starts_s, ends_s, cells[:, -1], source_ids)
-    return {series_id: Samples.joined(found[owners == series_id]) for series_id in series_ids}
+    return {owner: Samples.joined(found[owners == owner]) for owner in np.unique(owners).tolist()}
 
 
 async def remove(connection: AsyncConnection, series_id: int, samples: Samples) -> None:

@@ -8,7 +8,6 @@ from datetime import datetime, timedelta
 import numpy as np
 import pandas as pd
 from sqlalchemy import exists, select
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.measurements import Change
@@ -28,6 +27,9 @@ HOLDS_REAL_DATA = (
     "This store holds real data, which never mixes with sample data. Leave out --sample, or give "
     "the sample data a new directory with --data-dir."
 )
+
+_NAMES = select(tables.series.c.name)
+_FIRST_KIND = select(tables.sources.c.kind).order_by(tables.sources.c.id).limit(1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,8 @@ class Window:
     samples: Samples
     listings: Sequence[listings.Listing]
     source_names: Mapping[int, str]
+    # Whether its sources are sample data. Without any, ask the store.
+    sample_data: bool = False
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -75,7 +79,7 @@ class Window:
     @property
     def partial(self) -> bool:
         partial = [listing.source_id for listing in self.listings if listing.partial]
-        return bool(np.isin(self.samples.source_ids, partial).any())
+        return bool(partial and np.isin(self.samples.source_ids, partial).any())
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,7 @@ class MeasurementStore:
         kinds = {delivery.source.kind for delivery in deliveries}
         async with self._database.write() as connection:
             await self._database.lock(connection, "measurements")
-            held = await _first_kind(connection) or deliveries[0].source.kind
+            held = await connection.scalar(_FIRST_KIND) or deliveries[0].source.kind
             if any((kind == "sample") != (held == "sample") for kind in kinds):
                 advice = HOLDS_SAMPLE_DATA if held == "sample" else HOLDS_REAL_DATA
                 raise ConflictError(advice, code="sample_and_real_data")
@@ -120,12 +124,12 @@ class MeasurementStore:
 
     async def holds_sample_data(self) -> bool:
         async with self._database.read() as connection:
-            return await _first_kind(connection) == "sample"
+            return await connection.scalar(_FIRST_KIND) == "sample"
 
     async def names(self) -> tuple[str, ...]:
         """The series that have a sample, in order."""
         async with self._database.read() as connection:
-            return tuple(sorted(await connection.scalars(select(tables.series.c.name))))
+            return tuple(sorted(await connection.scalars(_NAMES)))
 
     async def has_source(self, name: str) -> bool:
         sources = tables.sources
@@ -158,18 +162,16 @@ class MeasurementStore:
         self, names: Collection[str], start: datetime, end: datetime
     ) -> dict[str, Window]:
         start_s, end_s = seconds(start), seconds(end)
-        series = tables.series
         async with self._database.read() as connection:
-            known = select(series.c.name, series.c.id).where(series.c.name.in_(names))
-            ids = dict((await connection.execute(known)).all())
-            found = await rows.fetch(connection, list(ids.values()), start_s, end_s)
+            found = await rows.fetch(connection, names, start_s, end_s)
             # Read after the samples, and only ever added to, so every sample finds its listing.
-            listed, source_names = await listings.fetch(connection, names, start_s, end_s)
+            listed = await listings.fetch(connection, names, start_s, end_s)
         return {
             name: Window(
-                found[ids[name]] if name in ids else Samples.empty(),
-                listed[name],
-                source_names,
+                found.get(listed.series_ids.get(name, 0)) or Samples.empty(),
+                listed.by_series[name],
+                listed.source_names,
+                listed.sample_data,
             )
             for name in names
         }
@@ -198,12 +200,6 @@ class MeasurementStore:
             sources=table.sources,
             partial=table.partial,
         )
-
-
-async def _first_kind(connection: AsyncConnection) -> str | None:
-    sources = tables.sources
-    kinds = await connection.scalars(select(sources.c.kind).order_by(sources.c.id).limit(1))
-    return next(iter(kinds), None)
 
 
 def _table(

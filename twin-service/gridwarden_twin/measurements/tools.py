@@ -1,6 +1,6 @@
 """The handlers of list_series, get_timeseries and compare_series."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 
 from gridwarden_contracts.series import describe
@@ -9,31 +9,27 @@ from gridwarden_contracts.twin import Outcome
 from gridwarden_runtime.errors import NotFoundError
 from gridwarden_twin.handlers import Resources
 from gridwarden_twin.measurements.samples import seconds
-from gridwarden_twin.measurements.store import MeasurementStore
+from gridwarden_twin.measurements.store import Extent, MeasurementStore
 from gridwarden_twin.measurements.summaries.comparison import compare
 from gridwarden_twin.measurements.summaries.frame import Frame
-from gridwarden_twin.measurements.summaries.inspection import Inspection, inspect
+from gridwarden_twin.measurements.summaries.inspection import inspect
 from gridwarden_twin.measurements.summaries.inventory import take_stock
 from gridwarden_twin.measurements.summaries.plausibility import CONTEXT_S
 from gridwarden_twin.measurements.summaries.timeseries import summarise
 
 
 async def list_series(resources: Resources, _args: ListSeries) -> Outcome:
-    extents = await MeasurementStore(resources.database).extents()
-    now = resources.clock()
-    return await _marked(resources, take_stock(extents.values(), _frame(resources, now, now)))
+    store, now = MeasurementStore(resources.database), resources.clock()
+    outcome = take_stock((await store.extents()).values(), _frame(resources, now, now))
+    return _marked(outcome, sample_data=await store.holds_sample_data())
 
 
 async def get_timeseries(resources: Resources, args: GetTimeseries) -> Outcome:
-    frame = _frame(resources, args.start, args.end)
-    [series] = await _inspected(resources, [args.series], args, frame)
-    return await _marked(resources, await resources.compute(summarise, series, frame))
+    return await _answer(resources, [args.series], args, summarise)
 
 
 async def compare_series(resources: Resources, args: CompareSeries) -> Outcome:
-    frame = _frame(resources, args.start, args.end)
-    series, reference = await _inspected(resources, [args.series, args.reference], args, frame)
-    return await _marked(resources, await resources.compute(compare, series, reference, frame))
+    return await _answer(resources, [args.series, args.reference], args, compare)
 
 
 def _frame(resources: Resources, start: datetime, end: datetime) -> Frame:
@@ -43,23 +39,32 @@ def _frame(resources: Resources, start: datetime, end: datetime) -> Frame:
     )
 
 
-async def _inspected(
-    resources: Resources, names: Sequence[str], args: GetTimeseries, frame: Frame
-) -> list[Inspection]:
+async def _answer(
+    resources: Resources,
+    names: Sequence[str],
+    args: GetTimeseries,
+    summary_of: Callable[..., Outcome],
+) -> Outcome:
+    """`summary_of` takes an inspection of each series, and the frame."""
+    kinds = {name: kind for name in names if (kind := describe(name))}
+    if kinds.keys() != set(names):
+        raise NotFoundError("There is no series of that name.", code="unknown_series")
     store, context = MeasurementStore(resources.database), timedelta(seconds=CONTEXT_S)
+    frame = _frame(resources, args.start, args.end)
     windows = await store.windows(names, args.start - context, args.end + context)
-    extents = await store.extents()
-    inspected = []
-    for name in names:
-        if (kind := describe(name)) is None:
-            raise NotFoundError("There is no series of that name.", code="unknown_series")
-        inspected.append(
-            await resources.compute(inspect, name, kind, windows[name], extents.get(name), frame)
-        )
-    return inspected
+
+    def work(extents: Mapping[str, Extent]) -> Outcome:
+        found = (inspect(n, kinds[n], windows[n], extents.get(n), frame) for n in names)
+        return summary_of(*found, frame)
+
+    outcome = await resources.compute(work, {})
+    if not outcome.summary.unavailable:
+        return _marked(outcome, sample_data=windows[args.series].sample_data)
+    # Only a diagnostic says what else is stored, so an answer is spared these reads.
+    outcome = await resources.compute(work, await store.extents())
+    return _marked(outcome, sample_data=await store.holds_sample_data())
 
 
-async def _marked(resources: Resources, outcome: Outcome) -> Outcome:
-    sample_data = await MeasurementStore(resources.database).holds_sample_data()
+def _marked(outcome: Outcome, *, sample_data: bool) -> Outcome:
     summary = outcome.summary.model_copy(update={"sample_data": sample_data})
-    return Outcome(summary=summary, result=outcome.result)
+    return outcome.model_copy(update={"summary": summary})

@@ -34,7 +34,7 @@ async def write(
     last_id = await connection.scalar(select(func.max(tables.sources.c.id))) or 0
     numbered = dict(enumerate(deliveries, last_id + 1))
     offered = [each for id_, given in numbered.items() for each in listings.listed_by(given, id_)]
-    known, _ = await listings.fetch(
+    known, *_ = await listings.fetch(
         connection,
         {listing.series for listing in offered},
         min(listing.start_s for listing in offered),
@@ -86,7 +86,9 @@ async def _write_series(
     start_s, end_s = int(given.starts_s[0]), int(given.ends_s[-1])
     totals = (await connection.execute(select(table).where(table.c.name == name))).first()
     if totals:
-        stored = (await rows.fetch(connection, [totals.id], start_s, end_s))[totals.id]
+        stored = (await rows.fetch(connection, [name], start_s, end_s)).get(
+            totals.id, Samples.empty()
+        )
     else:
         stored = Samples.empty()
         next_id = select(func.coalesce(func.max(table.c.id), 0) + 1).scalar_subquery()

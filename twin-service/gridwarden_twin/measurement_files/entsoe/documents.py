@@ -49,6 +49,8 @@ def read_document(content: bytes) -> Reading:
 
 def _time_series(content: bytes) -> Iterator[tuple[Element, Element]]:
     """Each TimeSeries with the root, one at a time, and with no namespace in their tags."""
+    if b"<html" in content[:500].lower():
+        raise InvalidInputError("this is a web page, perhaps a login or error page, and not data.")
     # Entities can only be declared there, so without it none can expand or reach a file.
     if b"<!DOCTYPE" in content:
         raise InvalidInputError("this XML has a DOCTYPE, which ENTSO-E's documents never have.")

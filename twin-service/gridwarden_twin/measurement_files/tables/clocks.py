@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 
 import numpy as np
+import pyarrow.compute as pc
 
 from gridwarden_contracts.times import occurrences
 from gridwarden_twin.measurement_files.contents import Integers, Mask, Skipped, Values
+from gridwarden_twin.measurement_files.sheets.sheet import as_mask
 from gridwarden_twin.measurement_files.tables.stamps import DAY_S, Stamps
 from gridwarden_twin.measurement_files.tables.table import Column
 
@@ -49,6 +51,7 @@ def place(
         raise column.fault(0, f"is not one instant in {zone}. Write its offset.")
     if ends is None:
         lengths = _steps(column, instants[rows].astype(np.int64), rows)
+        _check_are_starts(column, starts.walls_s[rows], lengths, rows)
     else:
         lengths = _stated_lengths(column, starts, ends, instants, zone)[rows]
     uneven = (lengths <= 0) | (HOUR_S % np.maximum(lengths, 1) > 0)
@@ -56,10 +59,23 @@ def place(
         raise column.fault(
             rows[uneven.argmax()],
             f"starts an interval of {lengths[uneven.argmax()] / 60:g} minutes. Samples must be "
-            "evenly spaced, an hour or a whole fraction of an hour long, with the date and the "
-            "time in one column.",
+            "evenly spaced, an hour or a whole fraction of an hour long, each with its date and "
+            "time of day.",
         )
     return Timeline(rows, instants[rows].astype(np.int64), lengths, skipped)
+
+
+def _check_are_starts(
+    column: Column, walls_s: Integers, lengths_s: Integers, rows: Integers
+) -> None:
+    """Nothing longer than a minute starts at 24:00 or at 00:59."""
+    last_minute = (walls_s % HOUR_S >= HOUR_S - 60) & (lengths_s > 60)
+    day_end = as_mask(pc.match_substring_regex(column.cells, "[ T]24:00"))[rows]
+    if (ending := last_minute | day_end).any():
+        raise column.fault(
+            rows[ending.argmax()],
+            "looks like the end of an interval. Stamp each row with the start of its interval.",
+        )
 
 
 def _wall(seconds: np.integer) -> datetime:
@@ -146,7 +162,9 @@ def _steps(column: Column, starts_s: Integers, rows: Integers) -> Integers:
     steps = np.diff(ordered)
     if not len(steps):
         raise column.fault(
-            rows[0], "is the only time, so its length is unknown. Write it as 'start - end'."
+            rows[0],
+            "is the only time, so its length is unknown. Give each row its time of day, as in "
+            "14:00, or write it as 'start - end'.",
         )
     run_starts = np.flatnonzero(np.diff(steps, prepend=0))
     is_steady = np.diff(run_starts, append=len(steps)) >= _STEADY_STEPS

@@ -96,7 +96,7 @@ def _unread_columns(table: Table, layout: Layout) -> list[Skipped]:
     used = {table.time_position, *layout.values, *layout.keys.values(), *layout.checked}
     why = "no --column names it" if layout.kind is FileKind.OWN_TABLE else "it matches no series"
     return [
-        Skipped(f"column {quoted(heading)}", why)
+        Skipped(f"column {quoted(heading) if heading else position + 1}", why)
         for position, heading in enumerate(table.header.headings)
         if position not in used and pc.any(pc.not_equal(table.body.columns[position], "")).as_py()
     ]

@@ -48,6 +48,8 @@ _AFTER_HOUR = re.compile(
     r"((?P<zulu>z)|(utc|gmt)?(?P<sign>[+-])(?P<hours>1[0-4]|0?\d)(:?(?P<minutes>[0-5]\d))?"
     r"|\(?(?P<name>[a-z]{3,4})(?P<pair>/[a-z]{4})?\)?)?"
 )
+# A spreadsheet with Greek settings writes the 12-hour clock so.
+_GREEK_HALF = re.compile(r"([πμ])\.?μ\.?")
 
 
 class AfterHour(NamedTuple):
@@ -91,7 +93,7 @@ def parse_hour(text: str) -> int:
 
 
 def parse_after_hour(text: str) -> AfterHour:
-    found = _AFTER_HOUR.fullmatch(fold(text))
+    found = _AFTER_HOUR.fullmatch(_GREEK_HALF.sub(_in_english, fold(text)))
     if not found:
         raise SpellingError(NOT_A_TIME)
     seconds = int(found["minute"]) * 60 + round(float((found["second"] or "0").replace(",", ".")))
@@ -105,6 +107,10 @@ def parse_after_hour(text: str) -> AfterHour:
         size_s = int(found["hours"]) * 3600 + int(found["minutes"] or 0) * 60
         return AfterHour(seconds, half_day_s, -size_s if found["sign"] == "-" else size_s, None)
     return AfterHour(seconds, half_day_s, 0 if found["zulu"] else None, None)
+
+
+def _in_english(half: re.Match[str]) -> str:
+    return "am" if half[1] == "π" else "pm"
 
 
 def _bare(text: str) -> str:

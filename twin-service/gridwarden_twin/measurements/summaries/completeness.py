@@ -15,7 +15,7 @@ RECENT_S = 3600
 
 _INCOMPLETE = Remark(
     code="incomplete",
-    text="Samples are missing, and every figure describes only those that are present.",
+    text="Samples are missing, so the figures describe only part of the window.",
 )
 _NOT_OVER = Remark(
     code="window_not_over",
@@ -23,7 +23,9 @@ _NOT_OVER = Remark(
 )
 _REASONS = {
     "future_window": "The window lies in the future, so nothing has been measured for it.",
-    "never_imported": "No {} data is stored. Add some with `gridwarden import`.",
+    "never_imported": (
+        "No {} data is stored. Add some with `gridwarden import` or `gridwarden sync`."
+    ),
     "unreported": "The source does not report {} for this window.",
     "no_data": "No {} data is stored for this window.",
     "incomplete_data": "The data covers too little of the window for a reliable answer.",
@@ -38,7 +40,7 @@ def summary(
 ) -> Summary:
     """Without sufficient coverage it is unavailable. A second series is a reference."""
     judged = replace(frame, end_s=coverage.end_s)
-    subject = " and ".join(series.kind.label for series in inspected)
+    subject = inspected[0].kind.label if len(inspected) == 1 else "both series"
     measures = [
         *figures,
         judged.over("samples", f"Samples of {subject}", coverage.samples),
@@ -73,15 +75,17 @@ def few(sources: Sequence[str]) -> tuple[str, ...]:
 
 def _age(series: Inspection, frame: Frame) -> list[Measure]:
     about_now = frame.start_s - RECENT_S <= frame.now_s <= frame.end_s + RECENT_S
-    if not about_now or not series.extent:
+    if not about_now:
         return []
-    end_s = (
-        int(series.samples.ends_s[-1]) if series.samples else frame.spanning(series.extent).end_s
-    )
+    if series.samples:
+        end_s = int(series.samples.ends_s[-1])
+    elif series.extent:
+        end_s = frame.spanning(series.extent).end_s
+    else:
+        return []
     if end_s > frame.now_s and (known_ahead(series.name) or not series.samples):
         return []
-    label = f"Age of the newest {series.kind.label} data"
-    return [frame.at("data_age", label, frame.age_minutes(end_s), "minutes", frame.now_s)]
+    return [frame.age("data_age", series.kind.label, end_s)]
 
 
 def _reason(inspected: Sequence[Inspection], frame: Frame) -> Remark:

@@ -12,6 +12,7 @@ from gridwarden_twin.measurements.samples import instant, seconds
 from gridwarden_twin.measurements.store import Extent
 
 DECIMALS = 2
+_LONG_UNITS = ((1440, "days"), (60, "hours"))
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,13 @@ class Frame:
 
     def age_minutes(self, end_s: int) -> int:
         return max(self.now_s - end_s, 0) // 60
+
+    def age(self, name: str, subject: str, end_s: int) -> Measure:
+        """Rounded down, in the largest unit of which there are at least five."""
+        minutes = self.age_minutes(end_s)
+        size, unit = next((each for each in _LONG_UNITS if minutes >= 5 * each[0]), (1, "minutes"))
+        label = f"Age of the newest {subject} data"
+        return self.at(name, label, minutes // size, unit, self.now_s)
 
     def over(self, name: str, label: str, value: float, unit: str = "samples") -> Measure:
         measure = self.at(name, label, value, unit, self.start_s)

@@ -21,7 +21,7 @@ _FAULTS = {
     ),
     "out_of_window": (
         "Partly out-of-window",
-        "Samples that reach beyond the window count for their part within it.",
+        "The window begins or ends within a sample, which counts for its part inside.",
     ),
 }
 _PARTIAL_SUM = Remark(

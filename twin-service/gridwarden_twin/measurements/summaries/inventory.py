@@ -6,6 +6,7 @@ from gridwarden_contracts.series import STANDARD_SERIES, describe
 from gridwarden_contracts.summaries import Measure, Remark, Summary
 from gridwarden_contracts.tools.measurements import SeriesList, StoredSeries
 from gridwarden_contracts.twin import Outcome
+from gridwarden_twin.measurements.samples import seconds
 from gridwarden_twin.measurements.store import Extent
 from gridwarden_twin.measurements.summaries.completeness import few
 from gridwarden_twin.measurements.summaries.frame import Frame
@@ -55,11 +56,6 @@ def _row(extent: Extent, span: Frame) -> StoredSeries | None:
 
 
 def _measures(prefix: str, row: StoredSeries, frame: Frame) -> list[Measure]:
-    age = (
-        (row.age_minutes, "minutes")
-        if row.age_minutes < 2880
-        else (row.age_minutes // 1440, "days")
-    )
     return [
         Measure(
             name=f"{prefix}_samples",
@@ -68,7 +64,6 @@ def _measures(prefix: str, row: StoredSeries, frame: Frame) -> list[Measure]:
             unit="samples",
             time=row.start,
             until=row.end,
-            element=f"{row.name}, from {row.source}",
         ),
         Measure(
             name=f"{prefix}_coverage",
@@ -77,6 +72,7 @@ def _measures(prefix: str, row: StoredSeries, frame: Frame) -> list[Measure]:
             unit="%",
             time=row.start,
             until=row.end,
+            element=f"{row.name}, from {row.source}",
         ),
-        frame.at(f"{prefix}_age", f"Age of the newest {row.label} data", *age, frame.now_s),
+        frame.age(f"{prefix}_age", row.label, seconds(row.end)),
     ]

@@ -69,11 +69,12 @@ def _levels(series: Inspection, frame: Frame) -> list[Measure]:
     measures = [frame.over("mean", f"Mean {subject}", np.average(values, weights=hours), unit)]
     if unit == "MW":
         measures.append(frame.over("energy", f"Energy of {subject}", float(values @ hours), "MWh"))
-    for name, (percent, words) in _PERCENTILES.items():
-        if np.all(hours == hours[0]):
-            level = np.percentile(values, percent)
-        else:
-            level = np.percentile(values, percent, weights=hours, method="inverted_cdf")
+    percents = [percent for percent, _ in _PERCENTILES.values()]
+    if np.all(hours == hours[0]):
+        levels = np.percentile(values, percents)
+    else:
+        levels = np.percentile(values, percents, weights=hours, method="inverted_cdf")
+    for (name, (_, words)), level in zip(_PERCENTILES.items(), levels, strict=True):
         measures.append(frame.over(name, f"{words} {subject}", float(level), unit))
     return measures
 
