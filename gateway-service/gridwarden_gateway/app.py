@@ -7,15 +7,17 @@ from contextlib import asynccontextmanager
 
 import httpx
 from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from gridwarden_gateway import console, openapi
 from gridwarden_gateway.governance import GovernanceClient
 from gridwarden_gateway.model_servers import ModelError, ModelServer
 from gridwarden_gateway.model_servers.ollama import Ollama
 from gridwarden_gateway.model_servers.openai import OpenAiCompatible
 from gridwarden_gateway.planners.model import ModelPlanner
 from gridwarden_gateway.planning import Planning
-from gridwarden_gateway.routes import PREFIX, approvals, chat, grid, sessions, trail
+from gridwarden_gateway.routes import PREFIX, approvals, chat, grid, oversight, sessions, trail
 from gridwarden_gateway.settings import GatewaySettings
 from gridwarden_runtime.web import body_limit, create_service
 
@@ -50,12 +52,23 @@ def create_app(
         max_body_bytes=body_limit,
     )
     app.add_middleware(_LastSlash)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=("GET", "POST", "PUT"),
+            allow_headers=("authorization", "idempotency-key", "x-request-id"),
+            expose_headers=("retry-after", "x-request-id"),
+        )
+    app.state.settings = settings
     app.state.governance = governance
     app.state.planning = Planning(governance, settings.mode, ModelPlanner(settings, server))
-    for module in (chat, approvals, sessions, trail, grid):
+    for module in (chat, approvals, sessions, trail, grid, oversight):
         app.include_router(
             module.router, prefix=PREFIX, generate_unique_id_function=lambda route: route.name
         )
+    console.mount(app, settings)
+    openapi.complete(app)
     return app
 
 

@@ -6,6 +6,7 @@ from gridwarden_contracts.replies import Reply
 from gridwarden_contracts.runs import (
     Briefing,
     Ending,
+    Keyed,
     Observation,
     Opened,
     OpenRun,
@@ -23,8 +24,9 @@ class GovernanceClient(ServiceClient):
         url, credential = settings.governance_url, settings.governance_credential
         super().__init__("governance", url, credential, settings.governance_timeout_s, transport)
 
-    async def open_run(self, bearer: str, opening: OpenRun) -> Briefing | Reply:
-        return (await self.fetch(Opened, "POST", "/runs", opening, bearer=bearer)).next
+    async def open_run(self, bearer: str, opening: OpenRun, keyed: Keyed) -> Briefing | Reply:
+        key = keyed.model_dump()
+        return (await self.fetch(Opened, "POST", "/runs", opening, params=key, bearer=bearer)).next
 
     async def submit(self, bearer: str, run_id: str, output: Submission) -> Observation | Reply:
         path = f"/runs/{run_id}/outputs"

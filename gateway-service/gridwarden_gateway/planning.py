@@ -3,11 +3,11 @@
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from gridwarden_contracts.api import ChatRequest
+from gridwarden_contracts.api import ChatRequest, Progress
 from gridwarden_contracts.replies import Reply
-from gridwarden_contracts.runs import Briefing, Ending, OpenRun, PlannerMode, Submission
+from gridwarden_contracts.runs import Briefing, Ending, Keyed, OpenRun, PlannerMode, Submission
 from gridwarden_contracts.tokens import redact
 from gridwarden_gateway.governance import GovernanceClient
 from gridwarden_gateway.model_servers import ModelBusyError, ModelError
@@ -25,15 +25,30 @@ class Planning:
         self._mode = mode
         self._model = model
 
-    async def answer(self, bearer: str, request: ChatRequest, gone: asyncio.Future[None]) -> Reply:
+    async def answer(
+        self,
+        bearer: str,
+        request: ChatRequest,
+        keyed: Keyed,
+        gone: asyncio.Future[None],
+        report: Callable[[Progress], None] = lambda _: None,
+    ) -> Reply:
         """`gone` completes if the client leaves, which stops the model and ends the run."""
         opening = OpenRun(request=request, mode=self._mode, versions=self._model.versions)
-        briefing = await self._governance.open_run(bearer, opening)
+        briefing = await self._governance.open_run(bearer, opening, keyed)
         if isinstance(briefing, Reply):
             return briefing
         deadline = time.monotonic() + briefing.seconds_left
         exchanges: list[Exchange] = []
+
+        def reached(stage: str, text: str = "") -> None:
+            # Taken from the tools on offer, so that no model's text is passed on.
+            tool = next((name for name in briefing.tools if f'"{name}"' in text), None)
+            ids = briefing.model_dump(include={"run_id", "session_id"})
+            report(Progress(**ids, step=len(exchanges) + 1, stage=stage, tool=tool))
+
         while True:
+            reached("planning")
             output: Submission | Ending
             if gone.done():
                 output = Ending(reason="cancelled")
@@ -43,9 +58,11 @@ class Planning:
                 output = Submission(raw=rules.next_output(briefing, exchanges))
             if isinstance(output, Ending):
                 return await self._governance.end_run(bearer, briefing.run_id, output)
+            reached("checking", output.raw)
             result = await self._governance.submit(bearer, briefing.run_id, output)
             if isinstance(result, Reply):
                 return result
+            reached(result.status, output.raw)
             exchanges.append(Exchange(redact(output.raw), result))
 
     async def _ask_model(

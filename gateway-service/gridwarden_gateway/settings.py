@@ -1,9 +1,18 @@
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, HttpUrl, SecretStr
+from pydantic import BeforeValidator, Field, HttpUrl, SecretStr
+from pydantic_settings import NoDecode
 
+from gridwarden_contracts.api import Provider
 from gridwarden_contracts.runs import PlannerMode
+from gridwarden_runtime.oidc import OidcSettings
 from gridwarden_runtime.settings import Credential, Settings
+
+_Origin = Annotated[str, Field(pattern=r"^https?://[^/\s*]+$")]
+
+
+def _listed(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 class ModelSettings(Settings):
@@ -27,8 +36,23 @@ class ModelSettings(Settings):
         return self.planner or ("auto" if is_named else "rules")
 
 
-class GatewaySettings(ModelSettings):
+class GatewaySettings(ModelSettings, OidcSettings):
     governance_url: str
     governance_credential: Credential
     # Longer than governance waits for the twin and the trail, so that its diagnostic gets here.
     governance_timeout_s: float = Field(default=180, gt=0)
+    cors_origins: Annotated[tuple[_Origin, ...], NoDecode, BeforeValidator(_listed)] = ()
+    # The console's, as a public client of the provider.
+    oidc_client_id: str = "gridwarden"
+    oidc_scope: str = "openid profile"
+
+    @property
+    def provider(self) -> Provider | None:
+        if not (self.oidc_issuer and self.oidc_audience):
+            return None
+        return Provider(
+            issuer=self.oidc_issuer,
+            client_id=self.oidc_client_id,
+            audience=self.oidc_audience,
+            scope=self.oidc_scope,
+        )

@@ -15,7 +15,8 @@ from gridwarden_governance.ephemeral.in_memory import InMemory
 from gridwarden_governance.ephemeral.in_redis import InRedis
 from gridwarden_governance.policy import read_policy
 from gridwarden_governance.resources import Resources
-from gridwarden_governance.routes import approvals, runs, sessions, trail, twin
+from gridwarden_governance.routes import approvals, oversight, results, runs, sessions, trail, twin
+from gridwarden_governance.runs.controls import NUMERIC_CONTROLS, NumericControls
 from gridwarden_governance.runs.service import Runs
 from gridwarden_governance.sessions.store import Sessions
 from gridwarden_governance.settings import GovernanceSettings
@@ -24,6 +25,7 @@ from gridwarden_governance.twin import TwinClient
 from gridwarden_runtime.clock import Clock, system_clock
 from gridwarden_runtime.database import Database
 from gridwarden_runtime.identity import LocalIdentity
+from gridwarden_runtime.oidc import OidcIdentity
 from gridwarden_runtime.web import body_limit, create_service
 
 
@@ -32,17 +34,20 @@ def create_app(
     clock: Clock = system_clock,
     *,
     checks: Sequence[Check] = CHECKS,
+    numeric: NumericControls = NUMERIC_CONTROLS,
     twin_transport: httpx.AsyncBaseTransport | None = None,
     audit_transport: httpx.AsyncBaseTransport | None = None,
 ) -> FastAPI:
-    """Only the evaluation passes other `checks`. No setting reaches them."""
+    """Only the evaluation passes other `checks` or `numeric`. No setting reaches them."""
     database = Database(settings.url_for("governance"))
     redis_url = settings.redis_url
     resources = Resources(
         settings=settings,
         clock=clock,
         policy=read_policy(settings.policy_file),
-        identity=LocalIdentity(settings.data_dir),
+        identity=OidcIdentity(settings)
+        if settings.oidc_issuer
+        else LocalIdentity(settings.data_dir),
         database=database,
         sessions=Sessions(database),
         ephemeral=InRedis(redis_url.get_secret_value()) if redis_url else InMemory(),
@@ -60,6 +65,7 @@ def create_app(
         await sweeper
         for resource in (resources.twin, resources.audit, resources.ephemeral, database):
             await resource.close()
+        await resources.identity.close()
 
     async def ready() -> None:
         # Not the twin: without it, governance still gives diagnostics and serves the trail.
@@ -75,7 +81,7 @@ def create_app(
         max_body_bytes=body_limit,
     )
     app.state.resources = resources
-    app.state.runs = Runs(resources, checks)
-    for module in (runs, approvals, sessions, trail, twin):
+    app.state.runs = Runs(resources, checks, numeric)
+    for module in (runs, approvals, sessions, results, trail, twin, oversight):
         app.include_router(module.router)
     return app

@@ -2,10 +2,11 @@ from pathlib import Path
 
 from pydantic import Field, SecretStr
 
+from gridwarden_runtime.oidc import OidcSettings
 from gridwarden_runtime.settings import Credential, StoreSettings
 
 
-class GovernanceSettings(StoreSettings):
+class GovernanceSettings(StoreSettings, OidcSettings):
     governance_credential: Credential
     twin_credential: Credential
     audit_credential: Credential

@@ -24,7 +24,11 @@ turns = Table(
     Column("session_id", String, nullable=False),
     Column("turn", Text, nullable=False),
     Column("reading", Text),
+    Column("retry_key", String),
+    Column("retry_request", String),
 )
+# One row.
+suspension = Table("governance_suspension", metadata, Column("suspended", String, primary_key=True))
 proposals = Table(
     "governance_proposals",
     metadata,

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import httpx
 
-from gridwarden_contracts.catalogue import Catalogue
+from gridwarden_contracts.catalogue import Catalogue, Holdings
 from gridwarden_contracts.twin import Basis, Outbox, Outcome, ToolCall
 from gridwarden_governance.reading import Reader
 from gridwarden_governance.settings import GovernanceSettings
@@ -76,6 +76,12 @@ class TwinClient(ServiceClient):
             if error.status == httpx.codes.NOT_FOUND:
                 return None
             raise
+
+    async def holdings(self) -> Holdings:
+        """Nothing, while the twin is down."""
+        with suppress(UnavailableError, RemoteError):
+            return await self.fetch(Holdings, "GET", "/holdings")
+        return Holdings()
 
     async def outbox(self) -> Outbox:
         return await self.fetch(Outbox, "GET", "/outbox")

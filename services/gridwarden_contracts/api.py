@@ -7,16 +7,19 @@ from pydantic import AwareDatetime, Field
 from gridwarden_contracts.actions import RawArguments, ToolName
 from gridwarden_contracts.base import Closed, Frozen, JsonObject
 from gridwarden_contracts.replies import Approval, Reply
+from gridwarden_contracts.summaries import Summary
 
 MAX_MESSAGE_CHARS = 2000
 MAX_PAGE = 1000
 
 Role: TypeAlias = Literal["viewer", "operator", "auditor", "administrator"]
+Suspended: TypeAlias = Literal["nothing", "model", "assistant"]
 Identifier = Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{1,64}$")]
 Message = Annotated[
     str, Field(max_length=MAX_MESSAGE_CHARS, pattern=r"^[^\x00]*[^\x00\s][^\x00]*$")
 ]
 Cursor = Annotated[int, Field(ge=0, lt=2**53)]
+KEY_PATTERN = r"^[!-~]{1,255}$"
 
 
 class ChatRequest(Closed):
@@ -92,3 +95,56 @@ class ToolDescription(Frozen):
 
 class ToolList(Paged):
     tools: tuple[ToolDescription, ...]
+
+
+class Progress(Frozen):
+    """A step of a run under way. It holds no text that a model wrote."""
+
+    run_id: str
+    session_id: str
+    step: int = Field(description="The number of the planner's output, from 1.")
+    stage: Literal["planning", "checking", "executed", "blocked", "duplicate"] = Field(
+        description="`checking` lasts while governance checks the output, and runs its call."
+    )
+    tool: str | None = Field(description="Null unless it is a tool on offer.")
+
+
+class CallResult(Frozen):
+    call_id: str
+    tool: str
+    args: JsonObject
+    summary: Summary
+    result: JsonObject | None = Field(description="The tool's result model. Null if it had none.")
+    seq: int = Field(description="The audit event that holds it.")
+
+
+class Suggestions(Frozen):
+    suggestions: tuple[str, ...]
+
+
+class Suspension(Closed):
+    suspended: Suspended = Field(
+        description="With `model`, only the rules plan. With `assistant`, no tool runs."
+    )
+
+
+class Profile(Frozen):
+    user: str
+    roles: tuple[Role, ...]
+    timezone: str = Field(description="The control room's zone.")
+    now: AwareDatetime
+    sample_data: bool | None = Field(description="Null until the twin has been reached.")
+    network_name: str | None
+    series: tuple[str, ...]
+    suspended: Suspended
+
+
+class Provider(Frozen):
+    issuer: str
+    client_id: str
+    audience: str
+    scope: str
+
+
+class SignIn(Frozen):
+    oidc: Provider | None = Field(description="Null where the built-in users' tokens are used.")

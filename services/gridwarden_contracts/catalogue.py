@@ -1,6 +1,9 @@
 """What the twin holds, as far as governance needs it to read and check a request."""
 
+from datetime import date
 from typing import Literal
+
+from pydantic import AwareDatetime
 
 from gridwarden_contracts.base import Frozen
 
@@ -22,3 +25,12 @@ class Catalogue(Frozen):
     # The standard series, and any other that is stored.
     series: tuple[str, ...]
     elements: tuple[CatalogueElement, ...]
+
+
+class Holdings(Frozen):
+    """Recent times for which the store has an answer."""
+
+    load_day: date | None = None
+    # A day with the published forecast too.
+    compared_day: date | None = None
+    operating_point: AwareDatetime | None = None

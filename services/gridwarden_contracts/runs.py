@@ -21,6 +21,12 @@ class OpenRun(Frozen):
     versions: dict[str, str]
 
 
+class Keyed(Frozen):
+    """The query that passes on a client's Idempotency-Key."""
+
+    key: str | None = None
+
+
 class EarlierTurn(Frozen):
     message: str | None
     summary: str

@@ -23,6 +23,7 @@ BUILT_IN_USERS: dict[str, Role] = {
     "admin": "administrator",
 }
 TOKEN_LIFETIME = timedelta(days=90)
+INVALID_TOKEN = "The bearer token is not valid, or has expired."  # noqa: S105
 _AUDIENCE = "gridwarden-local"
 
 
@@ -38,6 +39,8 @@ class User(Frozen):
 class Identity(Protocol):
     async def verify(self, token: str) -> User:
         """Raises UnauthenticatedError."""
+
+    async def close(self) -> None: ...
 
 
 class LocalIdentity:
@@ -62,7 +65,10 @@ class LocalIdentity:
             )
             return User(name=claims["sub"], roles=claims["roles"])
         except (jwt.PyJWTError, ValidationError):
-            raise UnauthenticatedError("The bearer token is not valid, or has expired.") from None
+            raise UnauthenticatedError(INVALID_TOKEN) from None
+
+    async def close(self) -> None:
+        pass
 
 
 async def _bearer(

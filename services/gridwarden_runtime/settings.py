@@ -42,7 +42,8 @@ class StoreSettings(Settings):
         return f"sqlite:///{self.data_dir.resolve() / service}.db"
 
     def local_defaults(self) -> list[str]:
-        return ["database_url"] if self.url_for("").startswith("sqlite") else []
+        is_local = self.url_for("").startswith("sqlite")
+        return super().local_defaults() + (["database_url"] if is_local else [])
 
 
 S = TypeVar("S", bound=Settings)

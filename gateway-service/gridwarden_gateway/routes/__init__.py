@@ -2,8 +2,10 @@
 
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Header, Request
 
+from gridwarden_contracts.api import KEY_PATTERN
+from gridwarden_contracts.runs import Keyed
 from gridwarden_gateway.governance import GovernanceClient
 
 PREFIX = "/api/v1"
@@ -15,3 +17,19 @@ async def _governance(request: Request) -> GovernanceClient:
 
 
 Governance = Annotated[GovernanceClient, Depends(_governance)]
+
+
+async def _keyed(
+    key: Annotated[
+        str | None,
+        Header(
+            alias="Idempotency-Key",
+            pattern=KEY_PATTERN,
+            description="A request that is sent again with the same key gets the stored reply.",
+        ),
+    ] = None,
+) -> Keyed:
+    return Keyed(key=key)
+
+
+IdempotencyKey = Annotated[Keyed, Depends(_keyed)]

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query, Response
 
 from gridwarden_contracts.api import ApprovalList, Decision, Page
 from gridwarden_contracts.replies import Reply
-from gridwarden_gateway.routes import Governance
+from gridwarden_gateway.routes import Governance, IdempotencyKey
 from gridwarden_runtime.identity import Bearer
 
 router = APIRouter(tags=["approvals"])
@@ -19,11 +19,16 @@ async def list_approvals(
 
 
 @router.post("/approve/", response_model=Reply)
-async def approve(governance: Governance, bearer: Bearer, body: Decision) -> Response:
+async def approve(
+    governance: Governance, bearer: Bearer, body: Decision, key: IdempotencyKey
+) -> Response:
     """Run the proposed call, once."""
-    return await governance.relay("POST", "/approve", body, bearer=bearer)
+    return await governance.relay("POST", "/approve", body, query=key, bearer=bearer)
 
 
 @router.post("/reject/", response_model=Reply)
-async def reject(governance: Governance, bearer: Bearer, body: Decision) -> Response:
-    return await governance.relay("POST", "/reject", body, bearer=bearer)
+async def reject(
+    governance: Governance, bearer: Bearer, body: Decision, key: IdempotencyKey
+) -> Response:
+    """End the proposal, and run nothing."""
+    return await governance.relay("POST", "/reject", body, query=key, bearer=bearer)

@@ -22,6 +22,7 @@ async def get_network(governance: Governance, bearer: Bearer) -> Response:
 async def list_notifications(
     governance: Governance, bearer: Bearer, query: Annotated[NotificationQuery, Query()]
 ) -> Response:
+    """What approved studies and forecasts have found, newest first."""
     return await governance.relay("GET", "/notifications", query=query, bearer=bearer)
 
 

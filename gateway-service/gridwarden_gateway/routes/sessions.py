@@ -11,6 +11,7 @@ router = APIRouter(tags=["sessions"])
 
 @router.post("/new_chat/", response_model=NewSession)
 async def new_chat(governance: Governance, bearer: Bearer) -> Response:
+    """Start an empty session."""
     return await governance.relay("POST", "/sessions", bearer=bearer)
 
 

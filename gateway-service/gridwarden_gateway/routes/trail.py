@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
-from gridwarden_contracts.trail import Checkpoint, EventList, EventQuery, ExportQuery
+from gridwarden_contracts.trail import Checkpoint, EventList, EventQuery, ExportQuery, Verification
 from gridwarden_gateway.routes import Governance
 from gridwarden_runtime.identity import Bearer
 
@@ -21,6 +21,12 @@ async def list_events(
 async def get_checkpoint(governance: Governance, bearer: Bearer) -> Response:
     """A signed statement of the trail's present head, for an auditor."""
     return await governance.relay("GET", "/audit/checkpoint", bearer=bearer)
+
+
+@router.get("/verification/", response_model=Verification)
+async def get_verification(governance: Governance, bearer: Bearer) -> Response:
+    """Whether the stored trail verifies, for an auditor. Answers within a few seconds."""
+    return await governance.relay("GET", "/audit/verification", bearer=bearer)
 
 
 @router.get(

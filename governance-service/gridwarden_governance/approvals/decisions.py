@@ -9,6 +9,7 @@ from typing import Literal, NoReturn
 from gridwarden_contracts import events
 from gridwarden_contracts.api import Decision
 from gridwarden_contracts.replies import Call, Reply
+from gridwarden_governance import suspension
 from gridwarden_governance.approvals import tokens
 from gridwarden_governance.approvals.endings import record_end
 from gridwarden_governance.approvals.proposals import Proposal, Proposals
@@ -16,13 +17,15 @@ from gridwarden_governance.approvals.proposing import current_basis
 from gridwarden_governance.replies import notices
 from gridwarden_governance.resources import Resources
 from gridwarden_governance.runs.ledger import Ledger
-from gridwarden_governance.runs.state import CallRecord, Notice, Run
+from gridwarden_governance.runs.state import CallRecord, Notice, Retry, Run
 from gridwarden_runtime.errors import ConflictError, ForbiddenError, GridwardenError
 from gridwarden_runtime.identity import User
 
 _REFUSALS: dict[str, tuple[type[GridwardenError], str]] = {
     "token_invalid": (ForbiddenError, "That is no approval token of yours for this session."),
     "token_used": (ConflictError, "That proposal has been decided already."),
+    "approval_in_progress": (ConflictError, "Your approval is still running. Send it again soon."),
+    "suspended": (ConflictError, notices.SUSPENDED.text),
     "token_expired": (ConflictError, "That proposal has expired. Ask again for a new one."),
     "proposal_stale": (
         ConflictError,
@@ -38,8 +41,8 @@ class Decisions:
         self._ledger = Ledger(resources)
         self._proposals = Proposals(resources.database)
 
-    async def approve(self, user: User, decision: Decision) -> Reply:
-        proposal, run = await self._claim(user, decision, "approved")
+    async def approve(self, user: User, decision: Decision, retry: Retry | None) -> Reply:
+        proposal, run = await self._claim(user, decision, "approved", retry)
         basis = await current_basis(self._with, run, proposal.tool, proposal.args)
         if basis not in (None, proposal.basis):
             await self._end(proposal, "stale")
@@ -66,8 +69,8 @@ class Decisions:
             await self._proposals.move(proposal, "executed", end_recorded=True)
         return reply
 
-    async def reject(self, user: User, decision: Decision) -> Reply:
-        proposal, run = await self._claim(user, decision, "rejected")
+    async def reject(self, user: User, decision: Decision, retry: Retry | None) -> Reply:
+        proposal, run = await self._claim(user, decision, "rejected", retry)
         await record_end(self._with, proposal)
         known = await self._with.twin.known()
         self._ledger.note_start(run, known, {})
@@ -76,7 +79,11 @@ class Decisions:
         return await self._ledger.deliver(run, known, notice)
 
     async def _claim(
-        self, user: User, decision: Decision, status: Literal["approved", "rejected"]
+        self,
+        user: User,
+        decision: Decision,
+        status: Literal["approved", "rejected"],
+        retry: Retry | None,
     ) -> tuple[Proposal, Run]:
         proposal_id = tokens.proposal_of(decision.token)
         proposal = await self._proposals.get(proposal_id) if proposal_id else None
@@ -90,11 +97,15 @@ class Decisions:
         if proposal.status == "pending" and now >= proposal.expires_at:
             await self._end(proposal, "expired")
             await self._refuse("token_expired", user, proposal)
+        if retry and proposal.status == "approved" and proposal.decided_by == user.name:
+            await self._refuse("approval_in_progress", user, proposal)
         if proposal.status != "pending":
             await self._refuse(_CODES.get(proposal.status, "token_used"), user, proposal)
+        if status == "approved" and await suspension.suspended(self._with) == "assistant":
+            await self._refuse("suspended", user, proposal)
         if not await tokens.claim(self._with.ephemeral, decision.token, proposal, user.name):
             await self._refuse("token_invalid", user, proposal)
-        run = self._ledger.new_run(proposal.session_id, user.name, proposal.planner)
+        run = self._ledger.new_run(proposal.session_id, user.name, proposal.planner, retry)
         decided = await self._proposals.move(
             proposal, status, decided_by=user.name, decided_at=now, decided_in=run.run_id
         )

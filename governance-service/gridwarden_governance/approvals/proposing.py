@@ -77,6 +77,21 @@ async def propose(resources: Resources, run: Run, user: User, call: Call, known:
     return reply.model_copy(update={"approval": proposal.as_approval(token)})
 
 
+async def offer_again(resources: Resources, user: User, reply: Reply) -> Reply:
+    """A stored reply holds no token, so it gets a new one while its proposal is open."""
+    store, now = Proposals(resources.database), resources.clock()
+    proposal = await store.get(reply.approval.proposal_id) if reply.approval else None
+    if (
+        proposal
+        and proposal.status == "pending"
+        and now < proposal.expires_at
+        and resources.policy.may_decide(user, proposal.tool, proposal.proposed_by)
+    ):
+        token = await tokens.mint(resources.ephemeral, proposal, user.name, now)
+        return reply.model_copy(update={"approval": proposal.as_approval(token)})
+    return reply
+
+
 async def offer(resources: Resources, user: User, page: Page) -> ApprovalList:
     """Each with a new token, so that a proposal survives a reload."""
     now = resources.clock()

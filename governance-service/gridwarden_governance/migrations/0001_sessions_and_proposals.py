@@ -25,7 +25,13 @@ def upgrade() -> None:
         _session_id(),
         sa.Column("turn", sa.Text, nullable=False),
         sa.Column("reading", sa.Text),
+        sa.Column("retry_key", sa.String, unique=True),
+        sa.Column("retry_request", sa.String),
     )
+    suspension = op.create_table(
+        "governance_suspension", sa.Column("suspended", sa.String, primary_key=True)
+    )
+    op.bulk_insert(suspension, [{"suspended": "nothing"}])
     op.create_table(
         "governance_proposals",
         sa.Column("number", sa.Integer, primary_key=True),

@@ -25,6 +25,8 @@ EFFECT_UNKNOWN = _diagnostic(
     "The digital twin failed or did not answer, so I have no result. This approval will not run "
     "again, and the audit trail will show whether the study was stored.",
 )
+SUSPENDED = _diagnostic("suspended", "An administrator has suspended the assistant.")
+MODEL_SUSPENDED = _diagnostic("suspended", "An administrator has suspended the language model.")
 NOTHING_RAN = Notice(
     type="clarification",
     code="no_tool_ran",

@@ -7,6 +7,7 @@ from gridwarden_contracts.replies import Reply
 from gridwarden_governance.approvals.decisions import Decisions
 from gridwarden_governance.approvals.proposing import offer
 from gridwarden_governance.routes.callers import Caller, With
+from gridwarden_governance.sessions.retries import identify, once
 
 router = APIRouter()
 
@@ -17,10 +18,16 @@ async def decidable(resources: With, user: Caller, page: Annotated[Page, Query()
 
 
 @router.post("/approve")
-async def approve(resources: With, user: Caller, decision: Decision) -> Reply:
-    return await Decisions(resources).approve(user, decision)
+async def approve(
+    resources: With, user: Caller, decision: Decision, key: str | None = None
+) -> Reply:
+    retry, decisions = identify(user, key, "approve", decision), Decisions(resources)
+    return await once(resources, user, retry, lambda: decisions.approve(user, decision, retry))
 
 
 @router.post("/reject")
-async def reject(resources: With, user: Caller, decision: Decision) -> Reply:
-    return await Decisions(resources).reject(user, decision)
+async def reject(
+    resources: With, user: Caller, decision: Decision, key: str | None = None
+) -> Reply:
+    retry, decisions = identify(user, key, "reject", decision), Decisions(resources)
+    return await once(resources, user, retry, lambda: decisions.reject(user, decision, retry))

@@ -8,6 +8,7 @@ from gridwarden_contracts.runs import Ending, Opened, OpenRun, Stepped, Submissi
 from gridwarden_contracts.tools import WHITELIST
 from gridwarden_governance.routes.callers import Caller, Planning, With
 from gridwarden_governance.runs.service import Runs
+from gridwarden_governance.sessions.retries import identify, once
 
 router = APIRouter()
 
@@ -21,23 +22,33 @@ Running = Annotated[Runs, Depends(_runs)]
 
 
 @router.post("/runs")
-async def open_run(runs: Running, user: Caller, opening: OpenRun) -> Opened:
-    return Opened(next=await runs.open(user, opening))
+async def open_run(
+    resources: With, runs: Running, user: Caller, opening: OpenRun, key: str | None = None
+) -> Opened:
+    retry = identify(user, key, "chat", opening.request)
+    return Opened(next=await once(resources, user, retry, lambda: runs.open(user, opening, retry)))
 
 
 @router.post("/runs/{run_id}/outputs")
-async def step(runs: Running, user: Planning, run_id: Identifier, output: Submission) -> Stepped:
-    return Stepped(next=await runs.step(user, run_id, output))
+async def step(
+    resources: With, runs: Running, user: Planning, run_id: Identifier, output: Submission
+) -> Stepped:
+    return Stepped(next=await once(resources, user, None, lambda: runs.step(user, run_id, output)))
 
 
 @router.post("/runs/{run_id}/end")
-async def end(runs: Running, user: Planning, run_id: Identifier, ending: Ending) -> Reply:
-    return await runs.end(user, run_id, ending)
+async def end(
+    resources: With, runs: Running, user: Planning, run_id: Identifier, ending: Ending
+) -> Reply:
+    return await once(resources, user, None, lambda: runs.end(user, run_id, ending))
 
 
 @router.post("/actions")
-async def act(runs: Running, user: Caller, request: ActionRequest) -> Reply:
-    return await runs.act(user, request)
+async def act(
+    resources: With, runs: Running, user: Caller, request: ActionRequest, key: str | None = None
+) -> Reply:
+    retry = identify(user, key, "actions", request)
+    return await once(resources, user, retry, lambda: runs.act(user, request, retry))
 
 
 @router.get("/tools")

@@ -30,3 +30,8 @@ async def export(
 @router.get("/checkpoint")
 async def checkpoint(resources: With, _user: Auditor) -> Response:
     return await resources.audit.relay("GET", "/checkpoint")
+
+
+@router.get("/verification")
+async def verification(resources: With, _user: Auditor) -> Response:
+    return await resources.audit.relay("GET", "/verification")

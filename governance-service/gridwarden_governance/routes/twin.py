@@ -4,9 +4,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
-from gridwarden_contracts.api import NotificationQuery
+from gridwarden_contracts.api import NotificationQuery, Suggestions
 from gridwarden_contracts.base import Frozen
 from gridwarden_contracts.measurements import MeasurementPush
+from gridwarden_governance import suggestions
 from gridwarden_governance.resources import Resources
 from gridwarden_governance.routes.callers import Administrator, Caller, Operator, With
 from gridwarden_governance.sweeper import drain_outbox
@@ -24,6 +25,14 @@ class _By(Frozen):
 async def network(resources: With, user: Caller) -> Response:
     _require_tool(resources, user, "get_topology")
     return await resources.twin.relay("GET", "/network")
+
+
+@router.get("/suggestions")
+async def suggest(resources: With, user: Caller) -> Suggestions:
+    twin, zone = resources.twin, resources.settings.timezone
+    found = suggestions.questions(await twin.holdings(), await twin.known(), zone)
+    allowed = (question for tool, question in found if resources.policy.allows(user, tool))
+    return Suggestions(suggestions=tuple(allowed))
 
 
 @router.get("/notifications")

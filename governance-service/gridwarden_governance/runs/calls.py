@@ -15,8 +15,8 @@ from gridwarden_governance.checks.attempt import (
     RepeatedError,
 )
 from gridwarden_governance.replies import notices
-from gridwarden_governance.replies.facts import for_model
 from gridwarden_governance.resources import Resources
+from gridwarden_governance.runs.controls import NumericControls
 from gridwarden_governance.runs.ledger import Ledger
 from gridwarden_governance.runs.state import CallRecord, Run, new_id
 from gridwarden_governance.twin import Known
@@ -24,9 +24,12 @@ from gridwarden_runtime.identity import User
 
 
 class Calls:
-    def __init__(self, resources: Resources, checks: Sequence[Check]) -> None:
+    def __init__(
+        self, resources: Resources, checks: Sequence[Check], numeric: NumericControls
+    ) -> None:
         self._with = resources
         self._checks = checks
+        self._numeric = numeric
         self._ledger = Ledger(resources)
 
     async def attempt(
@@ -74,12 +77,7 @@ class Calls:
         # Left to go on after missing data, a model would answer from some other day instead.
         if not more_asked and (missing or run.planner != "model"):
             return await self._ledger.deliver(run, known)
-        return Observation(
-            tool=call.tool,
-            status="executed",
-            facts={fact.id: for_model(fact, attempt.zone) for fact in record.facts},
-            note=f"No result: {missing.code}." if missing else None,
-        )
+        return self._numeric.observe(record, attempt.zone)
 
     async def _block(
         self, attempt: Attempt, error: BlockedError, check: str

@@ -13,7 +13,7 @@ from gridwarden_contracts.twin import Outcome, ToolCall
 from gridwarden_governance.replies import composition, facts, notices
 from gridwarden_governance.replies.commentary import Commentary
 from gridwarden_governance.resources import Resources
-from gridwarden_governance.runs.state import CallRecord, Notice, Run
+from gridwarden_governance.runs.state import CallRecord, Notice, Retry, Run
 from gridwarden_governance.twin import Known
 from gridwarden_runtime.errors import NotFoundError, RemoteError, UnavailableError
 
@@ -25,12 +25,13 @@ class Ledger:
         self._with = resources
         self._zone = resources.settings.timezone
 
-    def new_run(self, session_id: str, user: str, planner: Planner) -> Run:
+    def new_run(self, session_id: str, user: str, planner: Planner, retry: Retry | None) -> Run:
         settings, now = self._with.settings, self._with.clock()
         return Run(
             session_id=session_id,
             user=user,
             planner=planner,
+            retry=retry,
             started_at=now,
             deadline=now + timedelta(seconds=settings.run_deadline_s),
             budget=settings.max_agent_steps,
@@ -108,6 +109,7 @@ class Ledger:
             description=facts.describe(call.tool, call.args, known, self._zone),
             asks=asks,
             summary=outcome.summary.model_copy(update={"measures": ()}) if outcome else None,
+            result=outcome.result if outcome else None,
             facts=(
                 *facts.number("F", measures, call.call_id, run.facts, self._zone),
                 *facts.number("P", arguments, call.call_id, run.facts, self._zone),
@@ -154,7 +156,7 @@ class Ledger:
         run.note(events.ReplyDelivered, reply=reply)
         await self.record(run)
         turn = Turn(time=now, user=run.user, message=run.message, reply=reply)
-        await self._with.sessions.add(turn, _to_remember(run))
+        await self._with.sessions.add(turn, _to_remember(run), run.retry)
         return reply
 
     async def _call_twin(self, run: Run, call: ToolCall) -> Outcome | Notice:

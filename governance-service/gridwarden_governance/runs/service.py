@@ -6,16 +6,18 @@ from collections.abc import Sequence
 from gridwarden_contracts import events, times
 from gridwarden_contracts.actions import CallAction, FinalAction
 from gridwarden_contracts.api import ActionRequest
-from gridwarden_contracts.replies import Reply
+from gridwarden_contracts.replies import Planner, Reply
 from gridwarden_contracts.runs import Briefing, Ending, Observation, OpenRun, Submission
 from gridwarden_contracts.tokens import redact
+from gridwarden_governance import suspension
 from gridwarden_governance.checks.attempt import Check
 from gridwarden_governance.replies import commentary, notices
 from gridwarden_governance.resources import Resources
 from gridwarden_governance.runs import outputs
 from gridwarden_governance.runs.calls import Calls
+from gridwarden_governance.runs.controls import NumericControls
 from gridwarden_governance.runs.ledger import Ledger
-from gridwarden_governance.runs.state import Run
+from gridwarden_governance.runs.state import Retry, Run
 from gridwarden_governance.sessions import history
 from gridwarden_governance.twin import Known
 from gridwarden_runtime.errors import UnavailableError
@@ -26,15 +28,21 @@ GRACE_S = 60
 
 
 class Runs:
-    def __init__(self, resources: Resources, checks: Sequence[Check]) -> None:
+    def __init__(
+        self, resources: Resources, checks: Sequence[Check], numeric: NumericControls
+    ) -> None:
         self._with = resources
         self._ledger = Ledger(resources)
-        self._calls = Calls(resources, checks)
+        self._calls = Calls(resources, checks, numeric)
+        self._numeric = numeric
 
-    async def open(self, user: User, opening: OpenRun) -> Briefing | Reply:
+    async def open(self, user: User, opening: OpenRun, retry: Retry | None) -> Briefing | Reply:
         request = opening.request
-        run = self._ledger.new_run("", user.name, "model" if opening.mode == "model" else "rules")
-        run.session_id = await self._session(user, request.session_id)
+        suspended = await suspension.suspended(self._with)
+        mode = opening.mode if suspended == "nothing" else "rules"
+        session_id = await self._session(user, request.session_id)
+        planner: Planner = "model" if mode == "model" else "rules"
+        run = self._ledger.new_run(session_id, user.name, planner, retry)
         run.message = redact(request.message)
         remembered = await self._with.sessions.recent(run.session_id) if request.session_id else []
         if known := await self._with.twin.known():
@@ -42,9 +50,11 @@ class Runs:
             run.reading = await asyncio.to_thread(
                 known.reader.read, run.message, run.started_at, earlier
             )
-            if opening.mode == "auto" and run.reading.certainty == "unsure":
+            if mode == "auto" and run.reading.certainty == "unsure":
                 run.planner = "model"
         self._ledger.note_start(run, known, opening.versions if run.planner == "model" else {})
+        if suspended == "assistant":
+            return await self._ledger.deliver(run, known, notices.SUSPENDED)
         if not known or not run.reading:
             return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
         if run.planner == "rules" and run.reading.certainty != "sure":
@@ -70,6 +80,9 @@ class Runs:
         run.spend("model", submission.model_ms)
         raw = redact(submission.raw)
         run.note(events.PlannerOutput, step=run.outputs, raw=raw)
+        # A model can think for minutes, and the switch must reach the runs under way.
+        if run.planner == "model" and await suspension.suspended(self._with) != "nothing":
+            return await self._ledger.deliver(run, known, notices.MODEL_SUSPENDED)
         action = outputs.parse(raw)
         if isinstance(action, FinalAction):
             return await self._finish(run, known, action.answer)
@@ -91,16 +104,22 @@ class Runs:
         run = await self._take(user, run_id)
         run.spend("model", ending.model_ms)
         notice = notices.ENDINGS[ending.reason]
-        if ending.reason != "cancelled" and not run.executed:
+        if ending.reason == "cancelled":
+            # A client that lost its connection wants an answer from its retry.
+            run.retry = None
+        elif not run.executed:
             # The reader's question may still get the operator an answer, with no model.
             notice = notice.model_copy(update={"options": notices.objection(run.reading).options})
         return await self._ledger.deliver(run, await self._with.twin.known(), notice)
 
-    async def act(self, user: User, request: ActionRequest) -> Reply:
+    async def act(self, user: User, request: ActionRequest, retry: Retry | None) -> Reply:
         """A form's call: the same checks, and no planner."""
-        run = self._ledger.new_run(await self._session(user, request.session_id), user.name, "form")
+        session_id = await self._session(user, request.session_id)
+        run = self._ledger.new_run(session_id, user.name, "form", retry)
         known = await self._with.twin.known()
         self._ledger.note_start(run, known, {})
+        if await suspension.suspended(self._with) == "assistant":
+            return await self._ledger.deliver(run, known, notices.SUSPENDED)
         if not known:
             return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
         written = CallAction(type="tool_call", tool=request.tool, args=request.args)
@@ -115,7 +134,7 @@ class Runs:
         if answer.strip():
             try:
                 with run.timing("governance"):
-                    validated = commentary.validate(answer, run)
+                    validated = self._numeric.validate(answer, run)
             except commentary.WithheldError as error:
                 run.note(events.AnswerWithheld, code=error.code)
         shown = validated if self._with.settings.commentary else None

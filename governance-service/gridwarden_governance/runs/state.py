@@ -35,6 +35,15 @@ class CallRecord(Frozen):
     asks: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()
     summary: Summary | None = None
+    # The raw result. Only the trail keeps it beyond the step that made the call.
+    result: JsonObject | None = Field(default=None, exclude=True)
+
+
+class Retry(Frozen):
+    """A request's Idempotency-Key and its content, both hashed."""
+
+    key: str
+    request: str
 
 
 class Run(BaseModel):
@@ -45,6 +54,7 @@ class Run(BaseModel):
     message: str | None = None
     # None where the operator gave the call itself: a form or an approval.
     reading: Reading | None = None
+    retry: Retry | None = None
     started_at: AwareDatetime
     deadline: AwareDatetime
     budget: int

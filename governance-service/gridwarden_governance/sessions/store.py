@@ -3,10 +3,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from gridwarden_contracts.api import HistoryQuery, Page, Session, SessionList, Turn, TurnList
 from gridwarden_contracts.reading import Reading
+from gridwarden_contracts.replies import Reply
 from gridwarden_governance.paging import page_of
+from gridwarden_governance.runs.state import Retry
 from gridwarden_governance.tables import sessions, turns
 from gridwarden_runtime.database import Database
 from gridwarden_runtime.errors import NotFoundError
@@ -27,6 +30,14 @@ _NAME = update(sessions).where(sessions.c.session_id == bindparam("id"), session
 class Remembered(NamedTuple):
     turn: Turn
     reading: Reading | None
+
+
+class AnsweredError(Exception):
+    """Another request with this Idempotency-Key has stored its turn."""
+
+    def __init__(self, retry: Retry) -> None:
+        super().__init__(retry.key)
+        self.retry = retry
 
 
 class Sessions:
@@ -74,15 +85,30 @@ class Sessions:
             for turn, reading in reversed(rows)
         ]
 
-    async def add(self, turn: Turn, reading: Reading | None) -> None:
+    async def answered(self, retry_key: str) -> tuple[str, Reply] | None:
+        """The request that used this key, hashed, and its reply."""
+        statement = select(turns.c.retry_request, turns.c.turn).filter_by(retry_key=retry_key)
+        async with self._database.read() as connection:
+            row = (await connection.execute(statement)).first()
+        return (row.retry_request, Turn.model_validate_json(row.turn).reply) if row else None
+
+    async def add(self, turn: Turn, reading: Reading | None, retry: Retry | None) -> None:
+        """Raises AnsweredError."""
         session_id = turn.reply.session_id
         row = {
             "session_id": session_id,
             "turn": turn.model_dump_json(),
             "reading": reading and reading.model_dump_json(),
+            "retry_key": retry and retry.key,
+            "retry_request": retry and retry.request,
         }
         async with self._database.write() as connection:
-            await connection.execute(insert(turns), row)
+            try:
+                await connection.execute(insert(turns), row)
+            except IntegrityError as error:
+                if retry is None:
+                    raise
+                raise AnsweredError(retry) from error
             if turn.message:
                 title = " ".join(turn.message.split())[:TITLE_CHARS]
                 await connection.execute(_NAME, {"id": session_id, "title": title})

@@ -53,7 +53,9 @@ def command(data_dir: Path, port: int, **settings: str | bool | None) -> None:
             "What was the peak load yesterday?" if settings["sample"] else "Which series are there?"
         )
         program = sys.argv[0] if Path(sys.argv[0]).name == "gridwarden" else "gridwarden"
-        click.echo(f"Gridwarden is ready at {installation.url}. In another terminal, try:\n")
+        click.echo(f"Gridwarden is ready at {installation.url}. Open the console as operator:\n")
+        click.echo(f"  {installation.url}/console/#token={installation.tokens['operator']}\n")
+        click.echo("Or, in another terminal, try:\n")
         click.echo(f"  {shlex.join([program, 'ask', question, *where])}\n")
 
     with _exclusive(data_dir):
