@@ -6,13 +6,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request
 
-from gridwarden_contracts.catalogue import Catalogue
+from gridwarden_contracts.catalogue import Catalogue, Holdings
 from gridwarden_contracts.tools.grid import NetworkMap
 from gridwarden_contracts.tools.notifications import Notification, NotificationList
 from gridwarden_contracts.twin import Basis, Outbox, Outcome, ToolCall
 from gridwarden_runtime.errors import NotFoundError
 from gridwarden_twin import dispatch, outbox
 from gridwarden_twin.handlers import Resources
+from gridwarden_twin.holdings import holdings
 from gridwarden_twin.network.catalogue import catalogue
 from gridwarden_twin.network.layout import network_map
 from gridwarden_twin.notifications import repository as notifications
@@ -35,6 +36,11 @@ _map_of = lru_cache(maxsize=1)(network_map)
 @router.get("/catalogue")
 async def get_catalogue(twin: Twin) -> Catalogue:
     return await catalogue(twin)
+
+
+@router.get("/holdings")
+async def get_holdings(twin: Twin) -> Holdings:
+    return await holdings(twin)
 
 
 @router.get("/network")
