@@ -97,8 +97,11 @@ def from_catalogue(catalogue: Catalogue) -> Iterator[Entry]:
 
 @cache
 def _built_in_tables(language: str) -> _Tables:
-    text = files(__package__).joinpath(f"{language}.toml").read_text(encoding="utf-8")
-    return tomllib.loads(text)
+    tables: _Tables = {}
+    for topic in sorted(files(__package__).joinpath(language).iterdir(), key=str):
+        for table, meanings in tomllib.loads(topic.read_text(encoding="utf-8")).items():
+            tables.setdefault(table, {}).update(meanings)
+    return tables
 
 
 def _check_meanings(tables: _Tables) -> None:
