@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from pydantic import Field
+
 from gridwarden_contracts.base import Frozen
 from gridwarden_runtime import secret_files
 from gridwarden_runtime.errors import UnavailableError
@@ -16,6 +18,8 @@ class Installation(Frozen):
     url: str
     tokens: dict[str, str]
     services: dict[str, RunningService]
+    # What the options of `up` set.
+    settings: dict[str, str] = Field(default_factory=dict)
 
 
 def path(data_dir: Path) -> Path:

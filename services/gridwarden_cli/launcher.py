@@ -18,7 +18,7 @@ from gridwarden_cli import installation
 from gridwarden_runtime.clock import system_clock
 from gridwarden_runtime.errors import UnavailableError
 from gridwarden_runtime.identity import BUILT_IN_USERS, LocalIdentity
-from gridwarden_runtime.settings import variable
+from gridwarden_runtime.settings import Settings, load, variable
 
 HOST = "127.0.0.1"
 START_TIMEOUT_S = 600
@@ -94,6 +94,7 @@ def run(
             current = installation.Installation(
                 url=services[-1].url,
                 tokens=tokens,
+                settings=dict(settings),
                 services={
                     service.name: installation.RunningService(
                         url=service.url, pid=service.process.pid
@@ -115,6 +116,7 @@ def _start(
     ports = _reserve(port)
     credentials = {name: secrets.token_hex(32) for name in _CALLS}
     (logs := data_dir / "logs").mkdir(exist_ok=True)
+    metrics_port = load(Settings).metrics_port
     services = []
     for name, called in reversed(_CALLS.items()):
         own = {
@@ -123,6 +125,8 @@ def _start(
             **{f"{other}_url": f"http://{HOST}:{ports[other]}" for other in called},
             **{f"{other}_credential": credentials[other] for other in (name, *called)},
         }
+        if metrics_port:
+            own["metrics_port"] = str(metrics_port + list(_CALLS).index(name))
         environment = {**os.environ, **{variable(key): value for key, value in own.items()}}
         services.append(_Service(name, ports[name], environment, logs))
         cleanup.callback(services[-1].stop)

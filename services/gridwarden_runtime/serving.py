@@ -11,7 +11,7 @@ from collections.abc import Callable
 import uvicorn
 from fastapi import FastAPI
 
-from gridwarden_runtime import logs
+from gridwarden_runtime import logs, metrics
 from gridwarden_runtime.errors import GridwardenError
 from gridwarden_runtime.settings import S, load
 
@@ -38,7 +38,9 @@ def serve(
             migrate(name, options.grant_to)
             return
         settings = load(settings_kind)
+        logs.configure(name, settings)
         logging.getLogger().setLevel(settings.log_level)
+        metrics.expose(options.host, settings.metrics_port)
         app = create_app(settings)
     except GridwardenError as error:
         logging.getLogger(__name__).critical(error.detail)

@@ -20,6 +20,8 @@ class Settings(BaseSettings):
     environment: Literal["local", "production"] = "local"
     timezone: ZoneInfo = ZoneInfo("Europe/Athens")
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    # Unset, no metrics are served.
+    metrics_port: int | None = Field(default=None, ge=1, le=65_535)
 
     def local_defaults(self) -> list[str]:
         """The settings that production needs and that are still unset."""

@@ -2,9 +2,7 @@
 
 import hmac
 import logging
-import re
-import uuid
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from http import HTTPStatus
 from importlib.metadata import version
@@ -14,7 +12,7 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import Response
 from pydantic import SecretStr
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -22,10 +20,10 @@ from gridwarden_contracts.problems import PROBLEM_JSON, Problem
 from gridwarden_contracts.tokens import redact
 from gridwarden_runtime.errors import GridwardenError
 from gridwarden_runtime.logs import REQUEST_ID_HEADER, request_id
+from gridwarden_runtime.observation import PROBES, Observation
 
 CREDENTIAL_HEADER = "x-service-credential"
 BAD_CREDENTIAL = "bad_service_credential"
-PROBES = ("/health", "/ready")
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +35,12 @@ def create_service(
     ready: Callable[[], Awaitable[None]],
     credential: SecretStr | None,
     max_body_bytes: int | Callable[[str], int],
+    guests: Mapping[str, SecretStr] | None = None,
 ) -> FastAPI:
     """`ready` raises UnavailableError until the service can work.
 
     With a `credential`, every path but the probes refuses callers that do not present it.
-    `max_body_bytes` may depend on the path.
+    `guests` names paths that admit a second credential. `max_body_bytes` may depend on the path.
     """
 
     @asynccontextmanager
@@ -61,7 +60,10 @@ def create_service(
         redoc_url=None,
         redirect_slashes=False,
     )
-    app.add_middleware(_Door, credential=credential, max_body_bytes=max_body_bytes)
+    app.add_middleware(
+        _Door, credential=credential, guests=guests or {}, max_body_bytes=max_body_bytes
+    )
+    app.add_middleware(Observation, is_public=credential is None)
     for kind in (GridwardenError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _explain)
 
@@ -108,29 +110,33 @@ async def _explain(_request: Request, error: Exception) -> Response:
             code = _CODES.get(error.status_code, "bad_request")
             return problem(error.status_code, code, str(error.detail), error.headers)
         case _:
-            return problem(500, "internal_error", "The service failed. Its log has the cause.")
+            detail = "The service failed. Its log has the cause."
+            return problem(
+                500, "internal_error", detail, {REQUEST_ID_HEADER: request_id.get() or ""}
+            )
 
 
 _CODES = {404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 
 
 class _Door:
-    """Admits a request before its body is read: credential, size limit and request id."""
+    """Admits a request before its body is read: by its credential, and up to a size."""
 
     def __init__(
-        self, app: ASGIApp, credential: SecretStr | None, max_body_bytes: int | Callable[[str], int]
+        self,
+        app: ASGIApp,
+        credential: SecretStr | None,
+        guests: Mapping[str, SecretStr],
+        max_body_bytes: int | Callable[[str], int],
     ) -> None:
         self._app = app
-        self._credential = credential.get_secret_value().encode() if credential else None
+        self._credential = credential
+        self._guests = guests
         self._limit = max_body_bytes
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        headers = Headers(scope=scope)
-        given = headers.get(REQUEST_ID_HEADER, "")
-        identifier = given if re.fullmatch(r"[A-Za-z0-9-]{8,64}", given) else uuid.uuid4().hex
-        request_id.set(identifier)
         limit = self._limit(scope["path"]) if callable(self._limit) else self._limit
         received = 0
 
@@ -142,17 +148,17 @@ class _Door:
                 raise HTTPException(413, f"The request body is over the limit of {limit} bytes.")
             return message
 
-        async def identified(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)[REQUEST_ID_HEADER] = identifier
-            await send(message)
-
-        if self._admits(scope["path"], headers):
-            return await self._app(scope, limited, identified)
+        if self._admits(scope):
+            return await self._app(scope, limited, send)
         refusal = problem(401, BAD_CREDENTIAL, "The service credential is missing or wrong.")
-        return await refusal(scope, receive, identified)
+        return await refusal(scope, receive, send)
 
-    def _admits(self, path: str, headers: Headers) -> bool:
-        if self._credential is None or path in PROBES:
+    def _admits(self, scope: Scope) -> bool:
+        if self._credential is None or scope["path"] in PROBES:
             return True
-        return hmac.compare_digest(headers.get(CREDENTIAL_HEADER, "").encode(), self._credential)
+        given = Headers(scope=scope).get(CREDENTIAL_HEADER, "").encode()
+        return any(
+            hmac.compare_digest(given, accepted.get_secret_value().encode())
+            for accepted in (self._credential, self._guests.get(scope["path"]))
+            if accepted
+        )
