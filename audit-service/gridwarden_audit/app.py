@@ -48,12 +48,14 @@ def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
         await inspection.close()
         await database.close()
 
+    witness = settings.witness_credential
     app = create_service(
         "audit",
         lifespan=lifespan,
         ready=database.ping,
         credential=settings.audit_credential,
         max_body_bytes=MAX_BODY_BYTES,
+        guests=dict.fromkeys(("/checkpoint", "/export"), witness) if witness else None,
     )
 
     @app.post("/events", status_code=204)

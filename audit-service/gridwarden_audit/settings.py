@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from gridwarden_runtime.settings import Credential, StoreSettings
+from gridwarden_runtime.settings import Credential, Settings, StoreSettings
 
 
 class AuditSettings(StoreSettings):
@@ -12,3 +12,10 @@ class AuditSettings(StoreSettings):
 
     def local_defaults(self) -> list[str]:
         return super().local_defaults() + ([] if self.audit_key_file else ["audit_key_file"])
+
+
+class WitnessSettings(Settings):
+    audit_url: str
+    witness_credential: Credential
+    # Ed25519 public keys in PEM: the present one, and any that it replaced.
+    audit_public_key_file: Path

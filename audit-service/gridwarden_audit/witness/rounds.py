@@ -1,0 +1,66 @@
+"""One round of the witness: fetch a checkpoint, prove that it extends the last, and keep it."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+from gridwarden_audit import checkpoints, verification
+from gridwarden_audit.chain import ORIGIN, Head
+from gridwarden_audit.guarantees import Judge
+from gridwarden_audit.verification import BrokenError, Walk
+from gridwarden_contracts.trail import Checkpoint
+from gridwarden_runtime import secret_files
+from gridwarden_runtime.client import ServiceClient
+
+PAGE = 200
+
+
+async def witness(
+    audit: ServiceClient, store: Path, keys: Sequence[Ed25519PublicKey], *, whole: bool = False
+) -> Checkpoint:
+    """Raises BrokenError. With `whole`, reads the trail from its origin and re-checks G1 to G4."""
+    paths = sorted(store.glob("*.checkpoint"))  # noqa: ASYNC240 - nothing else runs on this loop
+    kept = [checkpoints.head_of(checkpoints.read(path)) for path in paths[0 if whole else -1 :]]
+    last = max(kept, default=ORIGIN)
+    offered = await audit.fetch(Checkpoint, "GET", "/checkpoint")
+    try:
+        verification.require_signature(offered, keys)
+        if offered.seq < last.seq:
+            raise BrokenError(f"The trail has {offered.seq} events, and once had {last.seq}.")
+        if offered.seq == last.seq and offered.hash != last.hash:
+            raise BrokenError(f"The chain was rewritten at or before event {last.seq}.")
+        await _require_stored(audit, last)
+        walk = Walk(Judge()) if whole else Walk(None, last)
+        while (after := walk.head.seq) < offered.seq:
+            if not (lines := await _lines(audit, after, offered.seq)):
+                walk.require(offered.seq)
+            walk.follow(lines, [*kept, checkpoints.head_of(offered)])
+    except BrokenError:
+        # Two signed heads that contradict each other are proof that others can check.
+        _keep(store / "refused", offered)
+        raise
+    _keep(store, offered)
+    return offered
+
+
+async def _require_stored(audit: ServiceClient, last: Head) -> None:
+    """A table that was emptied under an unchanged head would pass every other check."""
+    if last == ORIGIN:
+        return
+    lines = await _lines(audit, last.seq - 1, last.seq)
+    if not lines:
+        raise BrokenError(f"Event {last.seq} is missing, and was once on the trail.")
+    if verification.read(lines[0], last.seq)["hash"] != last.hash:
+        raise BrokenError(f"The chain was rewritten at or before event {last.seq}.")
+
+
+async def _lines(audit: ServiceClient, after: int, through: int) -> list[bytes]:
+    page = {"after": after, "through": through, "limit": PAGE}
+    return (await audit.send("GET", "/export", params=page)).content.splitlines()
+
+
+def _keep(folder: Path, checkpoint: Checkpoint) -> None:
+    """The first checkpoint of each length stays. Names sort by length."""
+    content = f"{checkpoint.model_dump_json()}\n".encode()
+    secret_files.read_or_create(folder / f"{checkpoint.seq:016}.checkpoint", lambda: content)
