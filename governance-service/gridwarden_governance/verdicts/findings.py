@@ -9,7 +9,7 @@ from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.replies import Fact, Span
 from gridwarden_governance.replies import wording
 
-_MARK = re.compile(r"\{(\w+)\.(amount|when|element|label|statement)\}")
+_MARK = re.compile(r"\{(\w+)\.(amount|count|when|element|label|statement)\}")
 
 
 @dataclass(frozen=True)
@@ -18,11 +18,16 @@ class Verdict:
 
     A verdict writes no value itself. It marks the place: `{max.amount}` is "9,510 MW",
     `{max.when}` is "at …" or "from … to …", and there are `element`, `label` and `statement`.
+    `count` is the number alone, for a sentence that names its unit: "6 of the 87 outages".
     """
 
     text: str
     # For the Results block, besides those marked and those asked for. Absent ones are skipped.
     mandatory: Sequence[str] = ()
+
+
+def joined(parts: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 class Findings:
@@ -51,6 +56,7 @@ class Findings:
             fact = self._facts[mark[1]]
             shown = {
                 "amount": wording.amount(fact),
+                "count": wording.amount(fact).partition(" ")[0],
                 "when": wording.when(fact, zone),
                 "element": wording.one_line(fact.element or ""),
                 "label": fact.label,

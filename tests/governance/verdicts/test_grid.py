@@ -31,13 +31,19 @@ def network(*, spur=False, **line_columns):
     ("shape", "load_mw", "lead", "reason"),
     [
         ({}, 80, "The grid is N-1 secure at 2020-07-31 12:00 +00:00", "none of the 2 outages"),
-        ({}, 110, "The grid is not N-1 secure", "2 outages with a new overload"),
-        ({"spur": True}, 80, "The grid is not N-1 secure", "1 outage with lost load"),
+        ({}, 110, "The grid is not N-1 secure", "fails 2 of the 2 outages screened, 2 with"),
+        (
+            {},
+            110,
+            "The grid is not",
+            "(North), which takes line 1 (South) from 55.2 % to 110.74 %.",
+        ),
+        ({"spur": True}, 80, "The grid is not N-1 secure", "(Spur), which loses 8 MW of load"),
         (
             {"length_km": 150.0, "max_i_ka": 2.0},
             200,
             "The grid is not N-1 secure",
-            "2 outages without a power flow solution",
+            "2 without a power flow solution",
         ),
         (
             {"max_loading_percent": 30.0, "max_loading_percent_nminus1": 100.0},
@@ -72,8 +78,8 @@ async def test_the_other_tools_lead_with_the_answer(tmp_path):
             (OUTAGES, AT_NOON | {"out_of_service_lines": [0]}, "within its limits, and no load"),
             (OUTAGES, AT_NOON | {"out_of_service_lines": [5]}, "insecure: 8 MW of load lost"),
             (OUTAGES, AT_NOON | {"out_of_service_lines": [0, 1]}, "2 buses (Town, Village)"),
-            ("list_notifications", {"count": 1}, "Listing 1 notification, newest first"),
-            ("get_notification", {"id": 1}, "critical, not acknowledged: With line 5 (Spur) out"),
+            ("list_notifications", {"count": 1}, "Listing 1 of the 2 notifications stored"),
+            ("get_notification", {"id": 1}, "out: 8 MW of load is lost. Nobody has ack"),
             ("get_topology", {"element": "summary"}, "has 3 buses, 3 lines, 0 transformers"),
             ("get_topology", {"element": "line", "name": "Spur"}, "Line number 5 is Spur"),
             ("get_topology", {"element": "line", "name": "Grid"}, "matches 2 lines"),

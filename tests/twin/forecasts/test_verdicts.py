@@ -1,5 +1,8 @@
 """Governance's sentences, written from the twin's real summaries."""
 
+import copy
+from dataclasses import replace
+
 import numpy as np
 
 from gridwarden_contracts.replies import Fact
@@ -10,6 +13,7 @@ from gridwarden_twin.forecasts import repository
 from gridwarden_twin.forecasts.load.tool import run_load_forecast
 from gridwarden_twin.forecasts.security.tool import run_security_forecast
 from gridwarden_twin.sample.series import ZONE
+from gridwarden_twin.solver import Solver
 from tests.twin.forecasts.stores import around, at, fill, measures, on, with_threshold
 
 CALM, TIGHT = "2025-10-12", "2025-08-12"
@@ -30,9 +34,8 @@ async def verdict(tool, resources, table, day):
 async def test_a_load_forecast_leads_with_its_peak_and_band(trained):
     text, found = await verdict(run_load_forecast, trained, around(CALM), CALM)
     assert text.startswith(f"Load is forecast to peak at {found['max'].value:,} MW at {CALM} ")
-    assert text.endswith(
-        f"from {found['max_lower'].value:,} MW to {found['max_upper'].value:,} MW."
-    )
+    assert f"from {found['max_lower'].value:,} MW to {found['max_upper'].value:,} MW." in text
+    assert f"The published forecast peaks at {found['published_max'].value:,} MW" in text
 
 
 async def test_a_partial_load_forecast_does_not_claim_the_days_peak(trained):
@@ -53,7 +56,7 @@ async def test_insecure_with_a_classifier_that_misses_it(trained, models):
     await repository.save(trained, with_threshold(models["security"], 2))
     text, found = await verdict(run_security_forecast, trained, around(TIGHT), TIGHT)
     hours = found["insecure_hours"].value
-    assert text.startswith(f"The grid is forecast to be N-1 insecure for {hours} hours, first from")
+    assert text.startswith(f"The grid is forecast to be N-1 insecure for {hours} hours, from")
     assert f"The classifier misses {hours} hours" in text
 
 
@@ -69,4 +72,14 @@ async def test_the_classifier_alone_gives_only_an_estimate(trained, models):
     await repository.save(trained, with_threshold(models["security"], 2))
     text, _ = await verdict(run_security_forecast, trained, around(CALM)[["load.forecast"]], CALM)
     assert text.startswith("No insecure hour is expected")
-    assert text.endswith("This is the classifier's estimate: no hour was screened exactly.")
+    assert "This is the classifier's estimate: no hour was screened exactly." in text
+    assert "On held-out days it missed" in text
+
+
+async def test_a_branch_without_a_rating_keeps_a_day_from_being_called_secure(trained):
+    net = copy.deepcopy(trained.grid.net)
+    net.line.loc[5, "max_i_ka"] = np.nan
+    resources = replace(trained, grid=replace(trained.grid, solver=Solver(net)))
+    text, found = await verdict(run_security_forecast, resources, around(CALM), CALM)
+    assert found["unrated_branches"].value == 1
+    assert "N-1 security is not established" in text

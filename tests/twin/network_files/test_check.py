@@ -91,3 +91,16 @@ def test_the_command_prints_the_report_as_text_or_json(cases):
     assert "Warning: Branches without a rating: 1." in text
     assert report["n1_outages"] == 6
     assert report["network_hash"] in text
+
+
+def test_the_command_checks_a_mapping_against_the_network(cases, tmp_path):
+    mapping = tmp_path / "mapping.toml"
+    arguments = ["network", "check", str(cases / "valley.m"), "--mapping", str(mapping), "--json"]
+
+    mapping.write_text("loads = [0]\n[generation]\ngas = [0]")
+    ties = json.loads(CliRunner().invoke(gridwarden, arguments).stdout)["tied_elements"]
+    mapping.write_text('loads = ["Nowhere"]')
+    refusal = CliRunner().invoke(gridwarden, arguments).exception
+
+    assert (ties["load.actual"], ties["generation.gas"]) == (1, 1)
+    assert "'Nowhere' in loads matches no load" in refusal.detail

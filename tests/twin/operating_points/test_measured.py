@@ -51,6 +51,12 @@ async def test_the_remainder_is_imported_and_reported(twin):
     assert list(net.load["p_mw"]) == [90, 10]
 
 
+async def test_a_time_before_the_data_is_told_where_it_begins(twin):
+    await twin.store(COMPLETE)
+    first = measure(await snapshot(twin, NOON - 48 * HOUR), "first_load")
+    assert (first.value, first.time) == (100, NOON)
+
+
 async def test_a_gap_is_named_with_the_latest_complete_time(twin):
     series = {name: [mw] * 4 for name, mw in COMPLETE.items()}
     await twin.store(series | {"generation.gas": [40, nan, nan, 40]}, start=NOON - 2 * HOUR)

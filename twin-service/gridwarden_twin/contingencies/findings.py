@@ -33,7 +33,7 @@ def outage_findings(
         for violation in reversed(after.violations)
     ]
     if after.lost_load_mw > 0:
-        findings.append(critical("lost_load", f"{after.lost_load_mw:,} MW of load is lost"))
+        findings.append(critical("lost_load", f"{after.lost_load_mw:,g} MW of load is lost"))
     return tuple(findings)
 
 

@@ -44,7 +44,8 @@ class Sheet:
 
 def listing(names: Sequence[str]) -> str:
     hidden = len(names) - MAX_LISTED
-    return ", ".join(names[:MAX_LISTED]) + (f" and {hidden} more" if hidden > 0 else "")
+    parts = [*names[:MAX_LISTED], f"{hidden} more"] if hidden > 0 else names
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def add_headline(sheet: Sheet, grid: Grid, flow: PowerFlow, state: GridState) -> None:
@@ -148,7 +149,7 @@ def add_screening(
             outage = f"{grid.element(screening.outages[lost_mw.argmax()])} out"
             overall.add(f"max_{name}", label, states.megawatts(lost_mw.max()), "MW", outage)
     if ranked:
-        sheet.add("worst_outage", "Worst outage", title(ranked[0].outage))
+        _add_worst(sheet, ranked[0])
     for rank, (place, each) in enumerate(zip(_PLACES, ranked, strict=False), 1):
         row = Sheet(sheet.time, f"outage_{rank}_{{}}", measures=sheet.measures)
         _add_ranked(row, f"{place} outage", each)
@@ -161,6 +162,16 @@ def _on_temporary_rating(grid: Grid, flows: PowerFlow | PowerFlows) -> Flags:
     return above_permanent & ~security.overloads(flows, grid.limits, after_outage=True)
 
 
+def _add_worst(sheet: Sheet, worst: ScreenedOutage) -> None:
+    sheet.add("worst_outage", "Worst outage", title(worst.outage))
+    effects = worst.effects
+    if effects is None or effects.worst_element is None or effects.loading_before_percent is None:
+        return
+    if any(each.element == effects.worst_element for each in effects.new_violations):
+        label, element = "Loading before the worst outage", title(effects.worst_element)
+        sheet.add("worst_loading_before", label, effects.loading_before_percent, "%", element)
+
+
 def _add_ranked(sheet: Sheet, place: str, screened: ScreenedOutage) -> None:
     outage, effects = title(screened.outage), screened.effects
     if effects is None:
@@ -170,13 +181,13 @@ def _add_ranked(sheet: Sheet, place: str, screened: ScreenedOutage) -> None:
         sheet.add("lost_load", f"{place}, lost load", effects.lost_load_mw, "MW", f"{outage} out")
     if effects.worst_element and effects.loading_after_percent:
         element = (
-            f"{outage} out: {title(effects.worst_element)}, "
+            f"{title(effects.worst_element)}, with {outage} out; "
             f"{effects.loading_before_percent:g} % before"
         )
         label = f"{place}, highest loading"
         sheet.add("loading", label, effects.loading_after_percent, "%", element)
     if voltages := [each for each in effects.new_violations if each.kind != "overload"]:
-        element = f"{outage} out: {title(voltages[0].element)}, limit {voltages[0].limit:g} pu"
+        element = f"{title(voltages[0].element)}, with {outage} out; limit {voltages[0].limit:g} pu"
         sheet.add("voltage", f"{place}, new voltage violation", voltages[0].value, "pu", element)
 
 

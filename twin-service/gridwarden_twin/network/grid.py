@@ -71,17 +71,22 @@ class Grid:
 def load_grid(settings: TwinSettings) -> Grid:
     """Blocks. Raises InvalidInputError for a network or a mapping that cannot be used."""
     mapping = read_mapping(settings.network_mapping) if settings.network_mapping else None
+    limited = settings.enforce_reactive_limits
     if settings.network:
         net = load_network(settings.network)
-        check_network(net, enforce_reactive_limits=settings.enforce_reactive_limits)
-        mapping = mapping or NetworkMapping()
-    else:
-        net = greece.build()
-        # A mapping for the bundled model changes only the keys that it sets.
-        changes = (
-            {key: getattr(mapping, key) for key in mapping.model_fields_set} if mapping else {}
-        )
-        mapping = read_mapping(greece.MAPPING_FILE).model_copy(update=changes)
+        check_network(net, enforce_reactive_limits=limited)
+        return build_grid(settings.network.name, net, mapping or NetworkMapping(), limited)
+    # A mapping for the bundled model changes only the keys that it sets.
+    changes = {key: getattr(mapping, key) for key in mapping.model_fields_set} if mapping else {}
+    mapping = read_mapping(greece.MAPPING_FILE).model_copy(update=changes)
+    grid = build_grid(greece.NAME, greece.build(), mapping, limited)
+    return replace(grid, caveats=(greece.CAVEAT,))
+
+
+def build_grid(
+    name: str, net: pandapowerNet, mapping: NetworkMapping, enforce_reactive_limits: bool
+) -> Grid:
+    """Takes `net` over, and writes the limits in force to it."""
     # Before anything is written to it, so that it is the hash that `network check` prints.
     original_hash = network_hash(net)
     _apply_scaling(net)
@@ -89,16 +94,16 @@ def load_grid(settings: TwinSettings) -> Grid:
     limits = resolve_limits(net, elements, mapping)
     limits.write_to(net)
     return Grid(
-        name=settings.network.name if settings.network else greece.NAME,
+        name=name,
         hash=original_hash,
-        caveats=() if settings.network else (greece.CAVEAT,),
+        caveats=(),
         net=net,
         elements=elements,
         limits=limits,
         mapping=mapping,
         allocation=tie(net, elements, mapping),
-        solver=Solver(net, enforce_reactive_limits=settings.enforce_reactive_limits),
-        enforces_reactive_limits=settings.enforce_reactive_limits,
+        solver=Solver(net, enforce_reactive_limits=enforce_reactive_limits),
+        enforces_reactive_limits=enforce_reactive_limits,
     )
 
 

@@ -30,6 +30,7 @@ async def list_notifications(resources: Resources, args: ListNotifications) -> O
     counts = [
         ("notifications_listed", "Notifications listed", len(listed)),
         ("notifications_total", "Notifications stored", total),
+        ("critical", "Critical among those listed", sum(n.severity == "critical" for n in listed)),
         ("notifications_unacknowledged", "Notifications not yet acknowledged", waiting),
     ]
     if len(listed) > MAX_SHOWN:
@@ -55,6 +56,8 @@ async def get_notification(resources: Resources, args: GetNotification) -> Outco
             element=found.study_tool,
         ),
     ]
+    if found.element:
+        measures.append(Measure(name="element", label="Element", value=found.element))
     if found.acknowledged_by:
         measures.append(
             Measure(
@@ -72,10 +75,10 @@ def _entry(name: str, notification: Notification) -> Measure:
     state = "acknowledged" if notification.acknowledged_at else "not acknowledged"
     return Measure(
         name=name,
-        label="Notification number",
+        label=f"Notification ({notification.severity}, {state})",
         value=notification.id,
         time=notification.time,
-        element=f"{notification.severity}, {state}: {notification.message}",
+        element=notification.message,
     )
 
 

@@ -45,6 +45,13 @@ class Allocation:
         """The series that are tied to elements."""
         return (LOAD, *self.generation_shares)
 
+    @property
+    def tied_elements(self) -> dict[str, int]:
+        """How many elements take a share of each series. A slack is not counted."""
+        shares = {LOAD: self.load_shares, **self.generation_shares}
+        shares["remainder"] = self.remainder_shares
+        return {name: int((each != 0).sum()) for name, each in shares.items()}
+
     def at(self, values_mw: Mapping[str, float]) -> OperatingPoint:
         """`values_mw` holds `load.actual` and any `generation.*`, finite and unscaled.
 

@@ -61,6 +61,8 @@ async def measured_point(resources: Resources, time: datetime) -> MeasuredPoint 
                 _power("latest_complete", label, load_mw, latest),
                 *_age(time, latest, now),
             ]
+        else:
+            measures += await _first_load(store, time)
         return Summary(measures=tuple(measures), unavailable=_INCOMPLETE, sample_data=sample_data)
     if implausible := _implausible(allocation, readings):
         return Summary(
@@ -79,6 +81,16 @@ async def measured_point(resources: Resources, time: datetime) -> MeasuredPoint 
         sample_data=sample_data,
     )
     return MeasuredPoint(readings, point, summary)
+
+
+async def _first_load(store: MeasurementStore, asked: datetime) -> list[Measure]:
+    """Tells whoever asks about a time before the data where it begins."""
+    extent = (await store.extents()).get(LOAD)
+    if extent is None or extent.start <= asked:
+        return []
+    load_mw = (await store.at([LOAD], extent.start)).values.get(LOAD)
+    label = "Earliest stored load"
+    return [] if load_mw is None else [_power("first_load", label, load_mw, extent.start)]
 
 
 def _power(name: str, label: str, value_mw: float, time: datetime) -> Measure:

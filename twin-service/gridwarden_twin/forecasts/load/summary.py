@@ -37,7 +37,7 @@ def summarise(
             *_whole_day(forecast, made, calendar),
             Measure(
                 name="series_used",
-                label="Series used, with measurements as they stood",
+                label="Series used, as known at the cutoff",
                 value=", ".join(forecast.series),
                 time=forecast.known_at,
             ),
@@ -88,7 +88,7 @@ def _whole_day(forecast: LoadForecast, made: pd.DataFrame, calendar: Calendar) -
 def _held_out(accuracy: Accuracy, calendar: Calendar) -> list[Measure]:
     error, published = accuracy.mape_percent, accuracy.published_mape_percent
     rows = [
-        ("held_out_mape", "Model's mean absolute error on held-out days", error, "%"),
+        ("held_out_mape", "Model's mean error (MAPE) on held-out days", error, "%"),
         ("published_mape", "Published forecast's error on held-out days", published, "%"),
         ("held_out_in_band", "Held-out hours inside the band", accuracy.in_band_percent, "%"),
     ]

@@ -22,7 +22,7 @@ FINDING_KIND = "insecure_hour"
 @dataclass(frozen=True)
 class ScreenedHour:
     solver: str
-    has_unrated_branches: bool
+    unrated_branches: int
     # None for a secure hour.
     finding: Finding | None
     peak: PeakLoading | None
@@ -40,7 +40,7 @@ def screen_hours(
             secure = security.is_secure(screening, grid.limits)
             finding = None if secure else _finding(grid, time, screening)
             base = screening.base
-            unrated = base.converged and bool(np.isnan(base.loading_percent).any())
+            unrated = int(np.isnan(base.loading_percent).sum()) if base.converged else 0
             screened[time] = ScreenedHour(base.solver, unrated, finding, _peak(grid, screening))
     return screened
 

@@ -22,7 +22,7 @@ class Caveats:
     out_of_time: bool
     without_recent_mix: bool
     scaled: bool
-    unrated_branches: bool
+    unrated_branches: int
 
 
 _FLAGS = {
@@ -75,6 +75,7 @@ def summarise(
             *_counts(forecast, calendar),
             *_periods(hours),
             *_peak(hours),
+            *_unrated(caveats.unrated_branches),
             Measure(name="series_used", label="Day-ahead series used", value=series),
             *statements.training_measures(model.trained_on, calendar),
             *(_held_out(validation, calendar) if validation else ()),
@@ -128,6 +129,12 @@ def _peak(hours: tuple[SecurityHour, ...]) -> list[Measure]:
         if hour.peak
     ]
     return sorted(peaks, key=lambda peak: -float(peak.value))[:1]
+
+
+def _unrated(count: int) -> list[Measure]:
+    label = "Branches without a rating"
+    measure = Measure(name="unrated_branches", label=label, value=count, unit="circuits")
+    return [measure] if count else []
 
 
 def _held_out(validation: Validation, calendar: Calendar) -> list[Measure]:

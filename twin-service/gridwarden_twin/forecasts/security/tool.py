@@ -82,7 +82,7 @@ def _forecast(
         out_of_time=len(exact) < len(scheduled),
         without_recent_mix=bool(mix.isna().any(axis=None)),
         scaled=grid.allocation.scale != 1,
-        unrated_branches=any(screened.has_unrated_branches for screened in exact.values()),
+        unrated_branches=max((hour.unrated_branches for hour in exact.values()), default=0),
     )
     solvers = dict.fromkeys(f"solver {screened.solver}" for screened in exact.values())
     model_source = statements.model_source("security", stored.origin)
