@@ -5,12 +5,13 @@ set -eu
 umask 077
 
 touch .env
+chmod 600 .env
 # An editor may have left the last line open.
 [ -z "$(tail -c 1 .env)" ] || echo >> .env
 for name in \
     POSTGRES_PASSWORD OWNER_DATABASE_PASSWORD \
     GOVERNANCE_DATABASE_PASSWORD TWIN_DATABASE_PASSWORD AUDIT_DATABASE_PASSWORD \
-    REDIS_PASSWORD GOVERNANCE_CREDENTIAL TWIN_CREDENTIAL AUDIT_CREDENTIAL
+    REDIS_PASSWORD GOVERNANCE_CREDENTIAL TWIN_CREDENTIAL AUDIT_CREDENTIAL WITNESS_CREDENTIAL
 do
     if ! grep -q "^$name=" .env; then
         value=$(openssl rand -hex 32)
@@ -25,7 +26,9 @@ if [ ! -e secrets/audit.key ]; then
     openssl genpkey -algorithm ed25519 -out secrets/audit.key
     echo "Made secrets/audit.key"
 fi
-openssl pkey -in secrets/audit.key -pubout -out secrets/audit.pub
+# Retired keys stay in audit.pub, so that the checkpoints they signed still verify.
+public=$(openssl pkey -in secrets/audit.key -pubout)
+grep -qsF -e "$(echo "$public" | sed -n 2p)" secrets/audit.pub || echo "$public" >> secrets/audit.pub
 # Compose mounts these with their mode, for a user who is not their owner. The folder guards them.
 chmod 700 secrets
 chmod 644 secrets/audit.key secrets/audit.pub
