@@ -1,8 +1,10 @@
 import asyncpg
+import pytest
 
 from gridwarden_evaluation.benchmarks import ingest
 
 
+@pytest.mark.slow
 async def test_the_benchmark_runs_and_leaves_the_server_as_it_was(
     new_postgres_database, tmp_path, monkeypatch
 ):

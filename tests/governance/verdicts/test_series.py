@@ -7,7 +7,7 @@ from gridwarden_governance.verdicts.series import VERDICTS
 DAY = {"max": 9, "min": 4, "mean": 6, "samples": 23, "expected_samples": 23}
 
 
-def verdict(tool, values, *asks):
+def verdict(tool, values, *asks, **args):
     units = {
         "samples": "samples",
         "expected_samples": "samples",
@@ -26,7 +26,7 @@ def verdict(tool, values, *asks):
         )
         for name, value in values.items()
     ]
-    found = Findings(facts, {}, asks)
+    found = Findings(facts, args, asks)
     written = VERDICTS[tool](found)
     return "".join(span.text for span in found.render(written, UTC)), set(written.mandatory)
 
@@ -37,9 +37,12 @@ def test_what_was_asked_leads_and_the_counts_always_show():
 
 
 def test_gaps_are_stated_once_whether_or_not_they_were_asked_about():
-    gappy, counts = DAY | {"samples": 21}, "The window has 21 samples of the 23 samples expected."
+    gappy, counts = DAY | {"samples": 21}, "The window should have 23 samples, and has 21 samples."
     assert verdict("get_timeseries", gappy, "samples", "expected_samples")[0] == counts
     assert verdict("get_timeseries", gappy, "max")[0] == f"max 9. {counts}"
+    assert (
+        verdict("get_timeseries", DAY, "samples")[0] == "The window is complete, with 23 samples."
+    )
 
 
 def test_a_flat_series_has_no_peak():
@@ -68,9 +71,22 @@ def test_a_single_sample_is_stated_once():
     assert verdict("get_timeseries", DAY | {"samples": 1, "expected_samples": 1})[0] == "mean 6."
 
 
-def test_a_comparison_gives_a_percentage_only_where_there_is_one():
-    errors = DAY | {"bias": -1, "mae": 2, "rmse": 3, "largest_difference": -7}
-    assert (
-        "error is 2 MW, and the largest difference is -7 MW" in verdict("compare_series", errors)[0]
-    )
-    assert "error is 2 MW (4 %), and" in verdict("compare_series", errors | {"mape": 4})[0]
+def compared(series, reference, **values):
+    figures = {"series_mean": 5, "reference_mean": 6, "bias": -1, "mae": 2, "rmse": 3}
+    figures |= DAY | {"largest_difference": -7} | values
+    return verdict("compare_series", figures, series=series, reference=reference)[0]
+
+
+def test_a_comparison_says_which_series_is_higher():
+    pair = ("generation.solar", "generation.wind")
+    assert compared(*pair).startswith("On average, solar generation is below wind generation")
+    assert "5 MW against 6 MW, a difference of -1 MW" in compared(*pair)
+    assert "is above wind" in compared(*pair, bias=1)
+    assert "is level with wind" in compared(*pair, bias=0)
+
+
+def test_only_a_forecast_has_an_error_and_a_percentage():
+    pair = ("load.forecast", "load.actual")
+    assert "error is 2 MW, and the largest difference is -7 MW" in compared(*pair)
+    assert "error is 2 MW (4 %), and" in compared(*pair, mape=4)
+    assert "difference is 2 MW, and" in compared("generation.gas", "generation.wind", mape=4)

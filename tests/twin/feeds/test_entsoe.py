@@ -116,7 +116,7 @@ async def test_an_unusable_reply_fails_its_chunk_and_is_asked_for_again(feeds, s
         (Reply("404 page not found", 404), "HTTP 404"),
         (Reply(status=401), "Check the token"),
         (Reply(status=302, headers={"location": "/entsoe/moved"}), "not followed"),
-        (Reply("<html>Maintenance</html>"), "not an ENTSO-E"),
+        (Reply("<html>Maintenance</html>"), "a web page"),
         (Reply(load(NOW, [5000] * 9)[:-99]), "truncated"),
         (Reply(load(NOW, [5000], area="10YNL----------L")), "bidding zone NL"),
         (Reply(b" " * (client.MAX_REPLY_BYTES + 1)), "larger than"),

@@ -200,6 +200,11 @@ def test_the_new_clock_changes():
         ("MTU (CET),Area,Actual Total Load (MW)", ("BZN|GR,1", "BZN|BG,2"), "several areas"),
         ("MTU (CET),Production Type,Generation (MW)", ("Solar,1", "Fusion,2"), "'Fusion'"),
         ("MTU (CET),Actual Total Load (MW)", ("1", "2", "3"), "given twice, as 1 and as 3"),
+        (
+            "MTU (CET),Sequence,Day-ahead Price (EUR/MWh)",
+            ("1,5", "Seq. one,6"),
+            "'Seq. one' is not",
+        ),
         ("MTU (CET),Actual Total Load (MW)", ("-", "n/e"), "no values"),
     ],
 )

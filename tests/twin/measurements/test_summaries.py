@@ -80,6 +80,9 @@ async def test_an_empty_window_says_why(store, database):
     await put(store, [5000] * 4, step=QUARTER)
     later = await ask(database, T0 + 48 * HOUR, T0 + 50 * HOUR)
     assert (later.unavailable, later["expected_samples"].value) == ("no_data", 8)
+    assert "ends too early" in later.summary.unavailable.text
+    earlier = await ask(database, T0 - 50 * HOUR, T0 - 48 * HOUR)
+    assert "begins too late" in earlier.summary.unavailable.text
     assert (await ask(database, NOW + HOUR, NOW + 2 * HOUR)).unavailable == "future_window"
     assert (await ask(database, T0, T0 + HOUR, "generation.gas")).unavailable == "never_imported"
     with pytest.raises(NotFoundError):
@@ -219,6 +222,7 @@ async def test_the_list_gives_source_coverage_and_age(store, database):
 
     answer = Answer(await tools.list_series(twin, ListSeries()))
     assert answer.pick("series_1_samples", "series_1_coverage", "series_1_age") == (3, 75, 60)
+    assert answer["series_count"].element == "actual load"
     assert answer.result["series"][0]["source"] == "new.csv"
 
 

@@ -87,7 +87,11 @@ def _plausible(track: Track) -> Track:
         raise track.fault(
             at,
             f"is {track.values[at]:.10g} {unit}, outside {low:,} to {high:,}. "
-            "Check the value, or give its unit with --unit.",
+            + (
+                "Check the value, or give its unit with --unit."
+                if np.isfinite(track.values[at])
+                else "Correct it, or leave it empty."
+            ),
         )
     return track
 

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from gridwarden_runtime.errors import InvalidInputError
-from gridwarden_twin.measurement_files.contents import TableOptions
+from gridwarden_twin.measurement_files.contents import NoDataError, TableOptions
 from gridwarden_twin.measurement_files.sheets.sheet import Sheet
 from gridwarden_twin.measurement_files.tables import options as told
 from gridwarden_twin.measurement_files.tables.series import clock_in
@@ -26,7 +26,9 @@ _STARTS = {"start", "begin", "beginning", "from"}
 def time_columns(sheet: Sheet, header: Header, options: TableOptions) -> list[int]:
     """One column, or one of dates and then one of times of day."""
     first = header.first_row + header.rows
-    cells = sheet.row(first) if first < len(sheet) else []
+    if first >= len(sheet):
+        raise NoDataError("the table has a header but no rows.")
+    cells = sheet.row(first)
     dated = told.time_positions(sheet, header)
     dates = [at for at in dated if ":" not in cells[at]]
     clocks = [at for at, cell in enumerate(cells) if _TIME_OF_DAY.match(cell)]

@@ -24,8 +24,7 @@ _FAMILIES = {
     "consumption": "consumption",
     "day ahead": "generation_forecast",
 }
-# Other sequences are local auctions, held besides the coupled one.
-_MAIN_AUCTION = re.compile(r"|without sequence|(sequence )*1")
+_SEQUENCE = re.compile(r"|without sequence|(sequence )*(?P<number>\d+)")
 
 
 def read_entsoe_table(sheet: Sheet, options: TableOptions) -> Reading | None:
@@ -109,7 +108,14 @@ class _Columns:
         return any(row[position] for position in self.values)
 
     def meaning(self, keys: Mapping[str, str]) -> dict[int, Source] | Skipped:
-        if not _MAIN_AUCTION.fullmatch(words(keys.get("sequence", ""))):
+        sequence = _SEQUENCE.fullmatch(words(keys.get("sequence", "")))
+        if not sequence:
+            raise InvalidInputError(
+                f"{quoted(keys['sequence'])} is not an auction's sequence, such as 'Sequence 1' or "
+                "'Without Sequence'. Correct it, or remove its rows."
+            )
+        # Other sequences are local auctions, held besides the coupled one.
+        if sequence["number"] not in (None, "1"):
             return Skipped(f"the rows of {quoted(keys['sequence'])}", "not the main auction")
         if "production type" in keys and not fuel_titled(keys["production type"]):
             raise InvalidInputError(

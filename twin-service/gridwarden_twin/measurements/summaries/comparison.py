@@ -71,11 +71,13 @@ def _figures(
         label = f"{word} difference, {pair}"
         return frame.at(name, label, difference[position], unit, own.starts_s[position])
 
+    error = "error" if "forecast" in series.name + reference.name else "difference"
+    between = f"{error} of {subject} against {base}"
     rmse = np.sqrt(np.average(difference**2, weights=hours))
     measures = [
         mean("bias", f"Mean difference (bias), {pair}", difference),
-        mean("mae", f"Mean absolute error of {subject} against {base}", np.abs(difference)),
-        frame.over("rmse", f"Root mean square error of {subject} against {base}", rmse, unit),
+        mean("mae", f"Mean absolute {between}", np.abs(difference)),
+        frame.over("rmse", f"Root mean square {between}", rmse, unit),
         extreme("largest_difference", "Largest", np.abs(difference).argmax()),
         extreme("max_difference", "Highest", difference.argmax()),
         extreme("min_difference", "Lowest", difference.argmin()),
@@ -84,9 +86,11 @@ def _figures(
     ]
     if unit == "MW":
         energy = float(difference @ hours)
-        measures.append(frame.over("energy_difference", f"Energy of {pair}", energy, "MWh"))
+        measures.append(
+            frame.over("energy_difference", f"Energy difference, {pair}", energy, "MWh")
+        )
         # A percentage of a reference that comes near zero, as solar does, says nothing.
         if other.values.min() > 0.01 * other.values.max() > 0:
-            label = f"Mean absolute percentage error of {subject} against {base}"
+            label = f"Mean absolute percentage {between}"
             measures.append(mean("mape", label, 100 * np.abs(difference) / other.values, "%"))
     return measures

@@ -21,6 +21,7 @@ _NOT_OVER = Remark(
     code="window_not_over",
     text="The window is not over yet, and the figures describe only the part that is known.",
 )
+_ADVICE = "Add more with `gridwarden import` or `gridwarden sync`."
 _REASONS = {
     "future_window": "The window lies in the future, so nothing has been measured for it.",
     "never_imported": (
@@ -98,4 +99,13 @@ def _reason(inspected: Sequence[Inspection], frame: Frame) -> Remark:
         code = "future_window"
     else:
         code = "unreported" if series.unreported else "no_data"
-    return Remark(code=code, text=_REASONS[code].format(series.kind.label))
+    text = _REASONS[code].format(series.kind.label)
+    if series.extent and code in ("no_data", "incomplete_data"):
+        text += _beyond_the_store(frame.spanning(series.extent), frame)
+    return Remark(code=code, text=text)
+
+
+def _beyond_the_store(stored: Frame, asked: Frame) -> str:
+    if stored.end_s < min(asked.end_s, asked.now_s - RECENT_S):
+        return f" The stored data ends too early. {_ADVICE}"
+    return f" The stored data begins too late. {_ADVICE}" if stored.start_s > asked.start_s else ""

@@ -1,6 +1,7 @@
 """Samples in the compact form that results carry."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 
@@ -21,11 +22,11 @@ def curve(series: Inspection, samples: Samples, frame: Frame) -> Curve:
     breaks = (samples.starts_s[1:] != samples.ends_s[:-1]) | (lengths_s[1:] != lengths_s[:-1])
     runs = tuple(
         Run(
-            start=frame.local(samples.starts_s[run[0]]),
-            step_s=int(lengths_s[run[0]]),
-            values=tuple(samples.values[run].round(4).tolist()),
+            start=frame.local(samples.starts_s[first]),
+            step_s=int(lengths_s[first]),
+            values=tuple(samples.values[first:beyond].round(4).tolist()),
         )
-        for run in np.split(np.arange(len(samples)), np.flatnonzero(breaks) + 1)
+        for first, beyond in pairwise([0, *np.flatnonzero(breaks) + 1, len(samples)])
     )
     label, unit = series.kind
     return Curve(series=series.name, label=label, unit=unit, runs=runs, averaged=averaged)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -29,6 +30,14 @@ class Frame:
     def spanning(self, extent: Extent) -> Self:
         return replace(self, start_s=seconds(extent.start), end_s=seconds(extent.end))
 
+    @property
+    def this_minute_s(self) -> int:
+        return self.now_s - self.now_s % 60
+
+    @cached_property
+    def _bounds(self) -> tuple[datetime, datetime]:
+        return self.local(self.start_s), self.local(self.end_s)
+
     def age_minutes(self, end_s: int) -> int:
         return max(self.now_s - end_s, 0) // 60
 
@@ -36,16 +45,22 @@ class Frame:
         """Rounded down, in the largest unit of which there are at least five."""
         minutes = self.age_minutes(end_s)
         size, unit = next((each for each in _LONG_UNITS if minutes >= 5 * each[0]), (1, "minutes"))
-        label = f"Age of the newest {subject} data"
-        return self.at(name, label, minutes // size, unit, self.now_s)
+        label = f"Time since the last sample of {subject}"
+        return self.at(name, label, minutes // size, unit, self.this_minute_s)
 
     def over(self, name: str, label: str, value: float, unit: str = "samples") -> Measure:
-        measure = self.at(name, label, value, unit, self.start_s)
-        return measure.model_copy(update={"until": self.local(self.end_s)})
+        time, until = self._bounds
+        return Measure(
+            name=name, label=label, value=_shown(value), unit=unit, time=time, until=until
+        )
 
     def at(
         self, name: str, label: str, value: float, unit: str, time_s: int | np.integer
     ) -> Measure:
-        # Adding zero turns a negative zero into a plain one.
-        shown = value if isinstance(value, int) else round(float(value), DECIMALS) + 0.0
-        return Measure(name=name, label=label, value=shown, unit=unit, time=self.local(time_s))
+        time = self.local(time_s)
+        return Measure(name=name, label=label, value=_shown(value), unit=unit, time=time)
+
+
+def _shown(value: float) -> float:
+    # Adding zero turns a negative zero into a plain one.
+    return value if isinstance(value, int) else round(float(value), DECIMALS) + 0.0

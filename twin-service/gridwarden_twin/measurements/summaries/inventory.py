@@ -12,6 +12,8 @@ from gridwarden_twin.measurements.summaries.completeness import few
 from gridwarden_twin.measurements.summaries.frame import Frame
 
 MAX_SUMMARISED = len(STANDARD_SERIES)
+# Their labels fit the 400 characters that a reply gives to stored text.
+MAX_NAMED = 12
 
 _EMPTY = Remark(
     code="no_data",
@@ -26,7 +28,9 @@ def take_stock(extents: Collection[Extent], frame: Frame) -> Outcome:
     places = {name: place for place, name in enumerate(STANDARD_SERIES)}
     ordered = sorted(extents, key=lambda extent: places.get(extent.name, len(places)))
     listed = [row for extent in ordered if (row := _row(extent, frame.spanning(extent)))]
-    measures = [frame.at("series_count", "Stored series", len(listed), "series", frame.now_s)]
+    count = frame.at("series_count", "Stored series", len(listed), "series", frame.this_minute_s)
+    labels = [row.label for row in listed[:MAX_NAMED]] + ["and others"] * (len(listed) > MAX_NAMED)
+    measures = [count.model_copy(update={"element": ", ".join(labels)})]
     for place, row in enumerate(listed[:MAX_SUMMARISED], 1):
         measures += _measures(f"series_{place}", row, frame)
     summary = Summary(

@@ -29,7 +29,8 @@ def implausible(name: str, samples: Samples, bidding_zone: str | None) -> Mask:
         return np.zeros(0, np.bool_)
     size = np.abs(values)
     ceiling = _CEILINGS_MW.get((bidding_zone or "").upper(), _DEFAULT_CEILING_MW)
-    doubtful: Mask = size > min(ceiling, 4 * np.percentile(size, 90, method="lower") + 2000)
+    percentile_90 = np.sort(size)[(len(size) - 1) * 9 // 10]
+    doubtful: Mask = size > min(ceiling, 4 * percentile_90 + 2000)
     if name in _TOTAL_LOADS:
         doubtful |= _unlike_a_load(samples)
     return doubtful if name.startswith(_SIGNED) else doubtful | (values < 0)

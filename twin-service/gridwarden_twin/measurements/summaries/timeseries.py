@@ -71,7 +71,8 @@ def _levels(series: Inspection, frame: Frame) -> list[Measure]:
         measures.append(frame.over("energy", f"Energy of {subject}", float(values @ hours), "MWh"))
     percents = [percent for percent, _ in _PERCENTILES.values()]
     if np.all(hours == hours[0]):
-        levels = np.percentile(values, percents)
+        # The same as np.percentile, which takes ten times as long over a day's samples.
+        levels = np.interp(percents, np.linspace(0, 100, len(values)), np.sort(values))
     else:
         levels = np.percentile(values, percents, weights=hours, method="inverted_cdf")
     for (name, (_, words)), level in zip(_PERCENTILES.items(), levels, strict=True):
