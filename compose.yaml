@@ -100,14 +100,10 @@ services:
     depends_on: {migrate-audit: *done}
 
   witness:
-    <<: [*container, *audit]
-    init: true
-    restart: unless-stopped
-    command:
-      - sh
-      - -c
-      - while :; do python -m gridwarden_audit.witness --store "$$0"; sleep 300; done
-      - /opt/gridwarden/checkpoints/${WITNESS_FOLDER:-first}
+    <<: [*configured, *audit]
+    command: >-
+      python -m gridwarden_audit.witness --every 300 --host 0.0.0.0
+      --store /opt/gridwarden/checkpoints/${WITNESS_FOLDER:-first}
     environment:
       GRIDWARDEN_AUDIT_URL: http://audit:8000
       GRIDWARDEN_WITNESS_CREDENTIAL: ${WITNESS_CREDENTIAL}
