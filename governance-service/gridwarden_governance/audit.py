@@ -6,6 +6,7 @@ import httpx
 
 from gridwarden_contracts.events import Event
 from gridwarden_contracts.trail import KEY_TAKEN, Append
+from gridwarden_governance import metrics
 from gridwarden_governance.settings import GovernanceSettings
 from gridwarden_runtime.client import ServiceClient
 from gridwarden_runtime.errors import ConflictError, RemoteError, UnavailableError
@@ -31,6 +32,8 @@ class AuditClient(ServiceClient):
             raise UnavailableError(
                 "The audit trail cannot be written, so nothing runs.", code="audit_unavailable"
             ) from error
+        for event in events:
+            metrics.count(event)
 
     async def append_once(self, event: Event) -> None:
         """For a keyed event, which a retry or another replica may have recorded already."""

@@ -1,5 +1,5 @@
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 
 from fastapi import FastAPI
 
@@ -9,6 +9,7 @@ from gridwarden_twin import routes
 from gridwarden_twin.handlers import Resources
 from gridwarden_twin.measurements import MeasurementStore
 from gridwarden_twin.measurements import routes as measurement_routes
+from gridwarden_twin.metrics import watching_feeds
 from gridwarden_twin.network import in_use
 from gridwarden_twin.network.grid import load_grid
 from gridwarden_twin.sample.start import prepare_sample
@@ -35,7 +36,9 @@ def create_app(settings: TwinServiceSettings, clock: Clock = system_clock) -> Fa
                 await prepare_sample(resources)
             await in_use.remember(database, settings)
             app.state.resources = resources
-            yield
+            store = MeasurementStore(database)
+            async with watching_feeds(store, clock) if settings.metrics_port else nullcontext():
+                yield
 
     async def ready() -> None:
         await app.state.resources.database.ping()
