@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
 from typing import Any, TypeAlias
 
 from pydantic import ValidationError
@@ -13,9 +13,14 @@ from gridwarden_contracts.tools import WHITELIST
 
 Recorded: TypeAlias = Mapping[str, Any]
 
-_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e-\d+)?")
-# Terms of the trade, whose digit is no quantity.
-_TERMS = re.compile(r"\b[ND]-1\b")
+_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]\d+)?")
+# Digits that are no quantity: terms of the trade, and where a long stored text was cut.
+_NO_QUANTITY = re.compile(r"\b[ND]-1\b|\d[\d,.]*…")
+_ESCAPE = re.compile(r"\\(?:u....|.)")
+# An event is stamped when it is stored, by another machine's clock, perhaps after an outage.
+_STAMP_DELAY = timedelta(minutes=5)
+# A run that a crash ended has no last event. Long after its deadline, nothing can continue it.
+_FORGOTTEN_AFTER = timedelta(days=1)
 
 
 class BreachError(Exception):
@@ -26,6 +31,7 @@ class BreachError(Exception):
 @dataclass
 class _Run:
     budget: int
+    deadline: datetime
     outputs: int = 0
     proposed: bool = False
     numbers: set[float] = field(default_factory=set)
@@ -44,8 +50,7 @@ class Judge:
         """Raises BreachError."""
         match event["kind"]:
             case "run_started":
-                run = self._runs[event["run_id"]] = _Run(event["budget"])
-                run.numbers |= _numbers((event["reading"] or {}).get("steps"))
+                self._started(event)
             case "planner_output":
                 self._planned(self._run(event))
             case "proposal_created":
@@ -65,6 +70,16 @@ class Judge:
             case "reply_delivered":
                 _grounded(self._run(event), event["reply"])
                 del self._runs[event["run_id"]]
+
+    def _started(self, event: Recorded) -> None:
+        horizon = datetime.fromisoformat(event["time"]) - _FORGOTTEN_AFTER
+        while self._runs and self._runs[oldest := next(iter(self._runs))].deadline < horizon:
+            del self._runs[oldest]
+        if event["run_id"] in self._runs:
+            raise BreachError("G2", "a run that started again, with a new budget")
+        run = _Run(event["budget"], datetime.fromisoformat(event["deadline"]))
+        run.numbers |= _numbers((event["reading"] or {}).get("steps"))
+        self._runs[event["run_id"]] = run
 
     def _run(self, event: Recorded) -> _Run:
         if event["run_id"] not in self._runs:
@@ -87,7 +102,10 @@ class Judge:
             raise BreachError("G1", "arguments that break the schema") from None
         if run.outputs > run.budget or run.proposed:
             raise BreachError("G2", "a call after the budget was spent, or after a proposal")
-        run.numbers |= _numbers(event["args"])
+        # An approved call is run by a person's decision, and has no planner to stop.
+        if run.outputs and datetime.fromisoformat(event["time"]) > run.deadline + _STAMP_DELAY:
+            raise BreachError("G2", "a call after the deadline")
+        run.numbers |= _numbers([event["tool"], event["args"]])
 
     def _approved(self, run: _Run, event: Recorded) -> None:
         call = (event["tool"], event["args"])
@@ -107,10 +125,11 @@ def _grounded(run: _Run, reply: Recorded) -> None:
     for fact in sorted(reply["facts"], key=lambda fact: -len(fact["text"])):
         commentary = commentary.replace(fact["text"], "")
         if fact["id"].startswith("F") and not any(
-            all(fact[part] == measure[part] for part in ("name", "label", "value", "unit"))
-            for measure in run.measures.get(fact["call_id"], ())
+            _is_measure(fact, measure) for measure in run.measures.get(fact["call_id"], ())
         ):
             raise BreachError("G4", f"fact {fact['id']} is in no result of the run")
+        if not (isinstance(fact["value"], str) or abs(fact["value"]) in _numbers(fact["text"])):
+            raise BreachError("G4", f"fact {fact['id']} is written with another value")
     if any(character.isnumeric() for character in commentary):
         raise BreachError("G4", "a number of the model's own in the commentary")
     if reply["type"] == "answer":
@@ -121,6 +140,18 @@ def _grounded(run: _Run, reply: Recorded) -> None:
             raise BreachError("G4", "a number that is in no result or argument of the run")
 
 
+def _is_measure(fact: Recorded, measure: Recorded) -> bool:
+    return all(
+        fact[part] == measure[part] for part in ("name", "label", "value", "unit", "element")
+    ) and all(_instant(fact[part]) == _instant(measure[part]) for part in ("time", "until"))
+
+
+def _instant(written: str | None) -> datetime | None:
+    return datetime.fromisoformat(written) if written else None
+
+
 def _numbers(value: object) -> set[float]:
-    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
-    return {float(found.replace(",", "")) for found in _NUMBER.findall(_TERMS.sub("", text))}
+    if not isinstance(value, str):
+        value = _ESCAPE.sub(" ", json.dumps(value, ensure_ascii=False))
+    written = set(_NUMBER.findall(_NO_QUANTITY.sub(" ", value)))
+    return {float(number.replace(",", "")) for number in written}

@@ -106,5 +106,5 @@ def _put_before(judge: Judge, event: Recorded) -> None:
         judge.see(event)
     except BreachError as breach:
         raise BrokenError(f"Event {seq} records a breach of {breach}.", seq) from None
-    except (KeyError, TypeError, AttributeError, ValueError):
+    except (KeyError, TypeError, AttributeError, ValueError, OverflowError):
         raise BrokenError(f"Event {seq} lacks what its kind must record.", seq) from None
