@@ -24,9 +24,13 @@ from gridwarden_governance.reading.requests.conversation import (
 from gridwarden_governance.reading.requests.drafts import Setting
 from gridwarden_governance.reading.requests.follow_ups import drafts_of
 from gridwarden_governance.reading.sentences import leftovers
+from gridwarden_governance.reading.sentences.background import foreground, weigh
 from gridwarden_governance.reading.sentences.clauses import group
-from gridwarden_governance.reading.sentences.pieces import cut, foreground
+from gridwarden_governance.reading.sentences.injections import without_injections
+from gridwarden_governance.reading.sentences.negation import deny
+from gridwarden_governance.reading.sentences.pieces import cut
 from gridwarden_governance.reading.sentences.scope import in_scope
+from gridwarden_governance.reading.sentences.senses import settle
 from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.verdicts.steps import OUT_OF_YEARS
 from gridwarden_governance.reading.verdicts.verdict import verdict
@@ -83,11 +87,13 @@ class Reader:
             )
         tokens = read_ranges(read_dates(read_elements(read_clocks(words), self._network)))
         notes = setting.notes
-        simulating = any(draft.family == "study" for draft in memory.drafts)
-        pieces = foreground(in_scope(cut(tokens, notes), simulating, notes))
+        topic = memory.drafts[-1].family if memory.drafts else ""
+        settled = settle(without_injections(tokens, notes), topic)
+        pieces = weigh([deny(piece, notes) for piece in cut(settled)])
+        pieces = foreground(in_scope(pieces, topic == "study", notes), notes)
         leftovers.judge(pieces, notes)
         drafts = drafts_of(group(pieces, notes), memory, setting)
-        return verdict(drafts, tokens, setting)
+        return verdict(drafts, settled, setting)
 
     def _confirmed(self, memory: Memory, asked: bool, setting: Setting) -> Reading:
         if asked or memory.open_at is not None:

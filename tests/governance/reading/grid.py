@@ -10,6 +10,7 @@ ZONE = ZoneInfo("Europe/Athens")
 NOW = datetime.fromisoformat("2025-12-10T14:35:00+02:00")
 
 _STATIONS = ("Kardia", "Trikala", "Arachthos", "Ag. Stefanos", "Pallini", "Larissa", "Lavrio")
+_STATIONS += ("Aliveri", "Thessaloniki", "Megalopoli", "Patra", "Korinthos")
 _LINES = (
     ("Kardia-Trikala 1", ("Kardia", "Trikala")),
     ("Kardia-Trikala 2", ("Kardia", "Trikala")),
@@ -23,7 +24,7 @@ CATALOGUE = Catalogue(
     network_name="test grid",
     network_hash="0",
     sample_data=True,
-    series=tuple(STANDARD_SERIES),
+    series=(*STANDARD_SERIES, *(f"flow.{border}" for border in ("AL", "BG", "IT", "MK", "TR"))),
     elements=(
         *(CatalogueElement(kind="bus", number=n, name=name) for n, name in enumerate(_STATIONS)),
         *(

@@ -47,18 +47,18 @@ def _names_a_day(token: Token) -> bool:
 
 def _settle(token: Token, dated: bool, timed: bool) -> Token:
     """Decides what "19.03", "2030" and "the 5th" are, now that the rest is known."""
-    if token.kind == "dotted" and (face := _face(token)):
-        if dated or not 1 <= face.minute <= 12 or (token.lead == "at" and not timed):
-            return _clock(face)._replace(lead=token.lead)
+    face = _face(token) if token.kind == "dotted" else None
+    if face and (dated or not 1 <= face.minute <= 12 or (token.lead == "at" and not timed)):
+        return _clock(face)._replace(lead=token.lead)
     if token.kind == "dotted" and not dated:
         return token._replace(kind="date", value=Written(None, token.value[1], token.value[0]))
     if token.kind == "ordinal" and token.text[0].isdigit():
         return token._replace(kind="date", value=Written(day=token.value))
     if token.kind == "year" and not (dated and token.value % 100 in (0, 15, 30, 45)):
         return token._replace(kind="date", value=Written(token.value))
-    if token.kind in ("year", "number") and len(token.text) == 4 and token.text.isdigit():
-        if token.lead == "at" or (token.value % 5 == 0 and token.value <= 2500):
-            return token._replace(kind="clock", value=_face(token))
+    four_digits = token.kind in ("year", "number") and len(token.text) == 4 and token.text.isdigit()
+    if four_digits and (token.lead == "at" or (token.value % 5 == 0 and token.value <= 2500)):
+        return token._replace(kind="clock", value=_face(token))
     return token
 
 
@@ -193,7 +193,7 @@ def _hour_with_unit(hour: Token, unit: Token) -> Token | None:
     if unit.value != "hour" or not face or not marked:
         return None
     if hour.text == "24" and hour.lead != "at":
-        return Token("that_day")
+        return Token("that_day", "whole")
     return _clock(replace(face, either_half=False) if unit.text == "h" else face)
 
 
@@ -254,3 +254,28 @@ def _date_to_date(start: Token, _: Token, end: Token) -> Token:
     if end.kind == "now":
         return Token("date", dates.between(start.value, dates.from_today(0)), "until now")
     return Token("date", dates.between(start.value, end.value), "range")
+
+
+@_ranges.on("number unit unit")
+def _changeover_day(hours: Token, unit: Token, day: Token) -> Token | None:
+    """ "The 25-hour day" is one on which the clocks change."""
+    named = hours.value in (23, 25) and (unit.value, day.value) == ("hour", "day")
+    return Token("filler") if named else None
+
+
+@_ranges.on("number unit|statistic")
+def _duration(count: Token, unit: Token) -> Token | None:
+    name = "minute" if unit.text == "min" else unit.value
+    if unit.lead not in ("", "hyphen") or (unit.kind == "statistic" and name != "minute"):
+        return None
+    return Token("duration", (name, count.value))
+
+
+@_ranges.on("date joint date")
+def _days_together(first: Token, joint: Token, last: Token) -> Token | None:
+    """ "Over 25 and 26 December" is one period, and "on 25 and 26 December" is two."""
+    one, other = first.value, last.value
+    if first.lead not in ("during", "in") or joint.value != "and" or not isinstance(one, Written):
+        return None
+    adjacent = one.day and other == replace(one, day=one.day + 1)
+    return Token("date", dates.between(one, other), "range") if adjacent else None

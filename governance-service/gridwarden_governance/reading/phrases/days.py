@@ -9,13 +9,13 @@ from gridwarden_governance.reading.times import dates
 from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
 from gridwarden_governance.reading.words.tokens import Token
 
-_single, _qualified = Rules(), Rules()
+_single, _weekdays, _qualified = Rules(), Rules(), Rules()
 _CLOCK_UNITS = {"minute": timedelta(minutes=1), "hour": timedelta(hours=1)}
 _WAYS = {"last": -1, "previous": -1, "before": -1, "this": 0, "next": 1, "after": 1}
 
 
 def read_dates(tokens: list[Token]) -> list[Token]:
-    return _qualified.rewrite(_single.rewrite(tokens))
+    return _qualified.rewrite(_weekdays.rewrite(_single.rewrite(tokens)))
 
 
 def _date(dated: Dated) -> Token:
@@ -137,7 +137,7 @@ def _holiday(holiday: Token, year: Token | None) -> Token:
 
 @_single.on("day")
 def _relative_day(token: Token) -> Token:
-    return Token("date", dates.from_today(token.value), "ahead" if token.value > 0 else "relative")
+    return Token("date", dates.from_today(token.value), "ahead" if token.value > 0 else "near")
 
 
 @_single.on("last_year|this_year")
@@ -236,29 +236,29 @@ def _with_weekday(dated: Dated, number: int) -> Token:
     return _date(dates.on_weekday(dated, number))
 
 
-@_qualified.on("weekday comma? date")
+@_weekdays.on("weekday comma? date")
 def _weekday_and_date(day: Token, _: Token | None, dated: Token) -> Token:
     if dated.text == "last week":
         return _date(dates.part_of(dated.value, day.value, 1))
     return _with_weekday(dated.value, day.value)
 
 
-@_qualified.on("weekday ordinal")
+@_weekdays.on("weekday ordinal")
 def _weekday_and_day(day: Token, ordinal: Token) -> Token:
     return _with_weekday(Written(day=ordinal.value), day.value)
 
 
-@_qualified.on("date comma? weekday")
+@_weekdays.on("date comma? weekday")
 def _date_and_weekday(dated: Token, comma: Token | None, day: Token) -> Token:
     return _weekday_and_date(day, comma, dated)
 
 
-@_qualified.on("weekday")
+@_weekdays.on("weekday")
 def _weekday(day: Token) -> Token:
     return Token("date", dates.weekday(day.value, ""), "relative")
 
 
-@_qualified.on("that_day|that_time|same date")
+@_qualified.on("that_day|that_time|same|containing date")
 def _same_but_earlier(same: Token, dated: Token) -> Token | None:
     which, _, unit = dated.text.partition(" ")
     if which != "last" or (same.text in ("same", "what about", "how about") and unit != "year"):
@@ -306,7 +306,7 @@ def _first_part(nth: Token, count: Token | None, unit: Token, whole: Token) -> T
     return _date(dates.part_of(whole.value, (nth.value - 1) * length, length))
 
 
-@_qualified.on("unit date")
+@_qualified.on("unit|containing date")
 def _week_of(unit: Token, dated: Token) -> Token | None:
     if unit.value not in ("week", "weekend") or dated.lead not in ("of", "from"):
         return None
@@ -320,3 +320,13 @@ def _week_of(unit: Token, dated: Token) -> Token | None:
         return dates.period(unit.value, 0)(Calendar(days.first))
 
     return Token("date", resolve, "week of")
+
+
+@_qualified.on("unit", unless="date|to|until")
+def _of_the_day(unit: Token) -> Token | None:
+    """ "The peak of the day", "the mean for the month"."""
+    if unit.lead not in ("for", "of", "on", "during"):
+        return None
+    if unit.value == "day":
+        return Token("that_day", "same" if unit.lead == "on" else "whole")
+    return Token("containing", unit.value) if unit.value in ("week", "month", "year") else None

@@ -132,11 +132,13 @@ def _is_item(tokens: list[Token], index: int, certain: bool, first: bool) -> boo
     token = tokens[index]
     if token.kind != "number" or token.lead not in ("", "the", "of" if first else ""):
         return False
+    following = kind_at(tokens, index + 1)
     if certain:
-        return len(token.text) != 8
+        # "The lines two hours ago" has no line 2 in it.
+        counted = following == "unit" and tokens[index + 1].text.endswith("s")
+        return len(token.text) != 8 and not (counted and not tokens[index + 1].lead)
     if token.text.isdigit() and len(token.text) in (4, 8):
         return False
-    following = kind_at(tokens, index + 1)
     if following == "dash" and kind_at(tokens, index + 2) == "month":
         return False
     if following == "month":
@@ -180,3 +182,8 @@ def _last_so_many(_: Token, count: Token) -> Token | None:
 @_labels.on("number last", unless="unit")
 def _so_many_last(count: Token, _: Token) -> Token:
     return Token("how_many", count.value, count.text)
+
+
+@_labels.on("statistic|ordinal number", unless=f"{_TIME_FOLLOWS}|series|element|hint")
+def _top_so_many(top: Token, count: Token) -> Token | None:
+    return _last_so_many(top, count) if top.text in ("top", "first") else None

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.reading import Option, Reading, Step
 from gridwarden_governance.reading.requests.drafts import Draft
-from gridwarden_governance.reading.words.kinds import MEANING
+from gridwarden_governance.reading.words.kinds import IDLE, MEANING
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _VERSION = 1
@@ -81,8 +81,7 @@ def _pinned(memory: Memory, reading: Reading, zone: ZoneInfo) -> Memory:
 
 def confirms(tokens: list[Token]) -> bool:
     return has(tokens, "yes") and all(
-        token.kind in ("yes", "filler", "pleasantry", "comma", "stop", "run", "this", "only")
-        or token.text == "one"
+        token.kind in ("yes", *IDLE, "comma", "stop", "run", "this", "only") or token.text == "one"
         for token in tokens
     )
 

@@ -18,8 +18,9 @@ from gridwarden_governance.reading.requests.selections import (
     with_lines,
     with_notifications,
 )
-from gridwarden_governance.reading.requests.work import OUTAGES, choose_tool, denied, forecasts
+from gridwarden_governance.reading.requests.work import OUTAGES, choose_tool, forecasts
 from gridwarden_governance.reading.sentences.clauses import family
+from gridwarden_governance.reading.sentences.negation import denied
 from gridwarden_governance.reading.times.clock import Clock
 from gridwarden_governance.reading.times.dates import Calendar, Written
 from gridwarden_governance.reading.times.when import When, read_when
@@ -43,7 +44,10 @@ def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
     base = Draft() if alone else before
     tool = choose_tool(tokens, base, notes)
     draft = Draft(tool)
-    notes.qualified |= has(tokens, "qualifier")
+    if tool == "get_topology":
+        notes.qualified |= "place" in values(tokens, "qualifier")
+    elif tool not in NOTIFICATION_TOOLS:
+        notes.qualified |= has(tokens, "qualifier")
     refused = denied(tokens)
     notes.doubt(
         "negation",
@@ -88,13 +92,7 @@ def _is_partial(tokens: list[Token]) -> bool:
 
 def _settle_now(tokens: list[Token], before: Draft) -> list[Token]:
     """In "now the minimum" the word only moves the conversation on."""
-    plain = [
-        token
-        for token in tokens
-        if token.kind == "now"
-        and " " not in token.text
-        and token.text in ("now", "τωρα", "tora", "twra")
-    ]
+    plain = [token for token in tokens if token.kind == "now" and token.value == "bare"]
     if not plain or before.when == When():
         return tokens
     meaning = [

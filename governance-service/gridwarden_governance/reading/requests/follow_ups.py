@@ -22,6 +22,8 @@ _ALSO_MEANING = (
     "present",
     "run",
     "unit",
+    "describe",
+    "simulate",
 )
 
 

@@ -8,7 +8,9 @@ from gridwarden_contracts.series import describe
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import question, refusal
 from gridwarden_governance.reading.requests.drafts import Draft, Quantity
-from gridwarden_governance.reading.requests.work import denied, forecasts
+from gridwarden_governance.reading.requests.work import forecasts
+from gridwarden_governance.reading.sentences.negation import denied
+from gridwarden_governance.reading.words.kinds import TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _WINDS = ("wind", "generation.wind", "weather.wind_speed")
@@ -182,6 +184,11 @@ def _with_variants(
         named = [variant for variant in named if variant != "day_ahead"]
     flags = list(dict.fromkeys(variant != "actual" for variant in named))
     refused = values(denied(tokens), "variant")
+    if has(denied(tokens), "run") and refused and has(tokens, "stored") and not flags:
+        # "Do not run a forecast, show the published one."
+        flags, refused = [True], []
+    unchanged = base.quantities and not any(quantity.forecast for quantity in base.quantities)
+    notes.doubt("negation", refused and unchanged and not (flags or has(tokens, "series", *TIME)))
     notes.doubt("negation", "actual" in refused and not forecasts(tokens))
     notes.doubt("negation", refused and "actual" not in refused and forecasts(tokens))
     if len(sources) > 1:
@@ -198,8 +205,7 @@ def _with_variants(
     ):
         if flags == [False] and True not in inherited and not has(tokens, "versus"):
             return (Quantity(source),)
-        # An error is the forecast less what happened.
-        flags = [True, False] if "error" in values(tokens, "comparison") else [False, True]
+        flags = [False, True]
     if flags or refused:
         return tuple(Quantity(source, flag) for flag in flags or [False])
     forecastable = source in ("load.actual", "generation.solar", "generation.wind", "generation")

@@ -5,8 +5,8 @@ from dataclasses import replace
 from gridwarden_contracts.tools.notifications import MAX_NOTIFICATIONS
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.requests.drafts import Draft
-from gridwarden_governance.reading.requests.work import denied
-from gridwarden_governance.reading.words.kinds import DAYS, LINES, NUMBERS, TIME
+from gridwarden_governance.reading.sentences.negation import denied
+from gridwarden_governance.reading.words.kinds import DAYS, LINES, NETWORK, NUMBERS, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 
@@ -16,28 +16,15 @@ def _numbers(tokens: list[Token], *kinds: str) -> list[int]:
 
 
 def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
-    loose = _numbers(tokens, "number", "ids")
-    trailing = all(
-        kind_at(tokens, index + 1) in ("outage", "and", "number", "also", "narration")
+    own = _numbers(tokens, "lines", "numbers")
+    # "The two lines 4 and 5" counts them.
+    tokens = [
+        token
         for index, token in enumerate(tokens)
-        if token.kind == "number"
-    )
-    notes.doubt(
-        "number",
-        has(tokens, "dotted")
-        or (loose and not base.tool and not (trailing and has(tokens, "outage"))),
-    )
-    notes.doubt(
-        "number",
-        any(
-            t.kind == "number" and kind_at(tokens, i + 1) in ("element", "unit", "hint", "caution")
-            for i, t in enumerate(tokens)
-        ),
-    )
-    notes.doubt(
-        "number", has(tokens, "dash", "to") and len(loose) > 1 and not has(tokens, "instead")
-    )
-    own = _numbers(tokens, "lines", "numbers") + loose
+        if (token.kind, token.value) != ("number", len(own))
+        or kind_at(tokens, index + 1) not in ("lines", "element")
+    ]
+    own += _loose_lines(tokens, base, notes)
     circuits = values(tokens, "circuits")
     if base.circuits and (own or has(tokens, "both", "all")) and not circuits:
         return replace(draft, **_chosen(own, base, notes))
@@ -50,11 +37,22 @@ def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> 
     )
     lines = _revised(tokens, own, base, notes) if own or circuits else set(base.lines)
     spared = set(_numbers(denied(tokens), "lines", "number", "numbers"))
-    notes.doubt("negation", has(denied(tokens), "circuits", "outage") or spared & set(own))
-    if spared and not own and not spared <= lines:
-        notes.doubt("negation")
+    notes.doubt("negation", has(denied(tokens), "circuits", "outage"))
+    notes.doubt("negation", spared and (lines <= spared or not (own or spared <= lines)))
     pending = circuits if own or circuits else base.circuits
     return replace(draft, lines=tuple(sorted(lines - spared)), circuits=tuple(pending))
+
+
+def _loose_lines(tokens: list[Token], base: Draft, notes: Notes) -> list[int]:
+    """Numbers without the word "line", as in "7 and 8 out"."""
+    loose = _numbers(tokens, "number", "ids")
+    after = {kind_at(tokens, i + 1) for i, token in enumerate(tokens) if token.kind == "number"}
+    listed = after <= {"outage", "and", "number", "also", "narration"} and has(tokens, "outage")
+    notes.doubt("number", has(tokens, "dotted") or (loose and not base.tool and not listed))
+    notes.doubt("number", after & {"element", "unit", "hint", "caution"})
+    ranged = has(tokens, "dash", "to") and len(loose) > 1
+    notes.doubt("number", ranged and not has(tokens, "instead"))
+    return loose
 
 
 def _chosen(own: list[int], base: Draft, notes: Notes) -> dict[str, tuple]:  # type: ignore[type-arg]
@@ -69,9 +67,10 @@ def _chosen(own: list[int], base: Draft, notes: Notes) -> dict[str, tuple]:  # t
 def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> set[int]:
     """The lines out, once this request is laid over the one before."""
     before, named = set(base.lines), set(own)
-    restores = has(tokens, "restore")
+    keeps = "keep" in values(tokens, "restore")
+    restores = "back" in values(tokens, "restore")
     if not before:
-        notes.doubt("restoring", restores)
+        notes.doubt("restoring", "back" in values(tokens, "restore"))
         return named
     known = named & before
     if has(tokens, "instead") and known and named - known:
@@ -85,8 +84,11 @@ def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> 
         and (known or len(before) == 1)
     ):
         return named
+    if keeps and not restores:
+        notes.doubt("restoring", "removal" in values(tokens, "outage") or known == named)
+        return before | named
     if restores or (known and "removal" in values(tokens, "outage")):
-        notes.doubt("restoring", known != named or any(t.text in ("keep", "leave") for t in tokens))
+        notes.doubt("restoring", known != named or keeps)
         return before ^ named
     if has(tokens, "also"):
         return before | named
@@ -105,8 +107,8 @@ def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> 
 
 
 def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
-    notes.qualified |= has(tokens, *LINES, "station", "pick", "element", "country")
-    notes.qualified |= has(tokens, *DAYS, "clock", "hours") and not has(tokens, "borrowed", "ids")
+    timed = has(tokens, *DAYS, "clock", "hours", "daypart") and not has(tokens, "borrowed")
+    filtered = timed or has(tokens, *NETWORK, "country", "qualifier")
     ids, counts = _numbers(tokens, "ids", "numbers"), _numbers(tokens, "how_many")
     notes.doubt(
         "count or id",
@@ -130,9 +132,7 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
         elif has(tokens, "corrected", "instead"):
             counts.append(token.value)
         else:
-            notes.doubt(
-                "count or id", not any(t.text.startswith(("detail", "about")) for t in tokens)
-            )
+            notes.doubt("count or id", not has(tokens, "describe", "id"))
             ids.append(token.value)
     notes.doubt("number", len(set(counts)) > 1 or (counts and ids))
     notes.doubt(
@@ -140,6 +140,7 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
     )
     if ids:
         return replace(draft, tool="get_notification", ids=tuple(dict.fromkeys(ids)))
+    notes.left_out += ["The list has the newest notifications, of any kind and time."] * filtered
     single = values(tokens, "notification") == ["one"]
     if counts or has(tokens, "all") or (single and has(tokens, "last")):
         count = counts[0] if counts else 1 if single else MAX_NOTIFICATIONS
@@ -184,7 +185,8 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
     notes.doubt("two elements", len(kinds) > 1 and not has(tokens, "and"))
     if not kinds:
         notes.doubt(
-            "no subject", not has(tokens, "same", "count") or () in values(tokens, "circuits")
+            "no subject",
+            not has(tokens, "same", "count", "describe") or () in values(tokens, "circuits"),
         )
         return base if base.elements else replace(draft, elements=(("summary", None),))
     name = base.elements[-1][1] if base.elements else None

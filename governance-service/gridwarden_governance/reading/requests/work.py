@@ -10,27 +10,11 @@ from gridwarden_governance.reading.requests.drafts import (
     Draft,
 )
 from gridwarden_governance.reading.sentences.clauses import family
+from gridwarden_governance.reading.sentences.negation import denied
 from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 OUTAGES = "simulate_with_line_outages"
-# Beside a statistic these ask for arithmetic on the stored forecast, not for a new one.
-_STARTING = (
-    "run",
-    "rerun",
-    "re",
-    "launch",
-    "trigger",
-    "execute",
-    "kick",
-    "τρεξε",
-    "trexe",
-    "trekse",
-)
-
-
-def denied(tokens: list[Token]) -> list[Token]:
-    return [token.value for token in tokens if token.kind == "denied"]
 
 
 def forecasts(tokens: list[Token]) -> bool:
@@ -87,26 +71,21 @@ def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
 
 
 def _screens(tokens: list[Token], base: Draft) -> bool:
-    simulates = any(token.kind == "simulate" and token.text.startswith("sim") for token in tokens)
-    return (
-        not simulates and not has(tokens, "outage") and (base.tool != OUTAGES or has(tokens, *DAYS))
-    )
+    """Whether "contingency" means every one, and not lines that are still to be named."""
+    if "named" in values(tokens, "simulate") or has(tokens, "outage", *NUMBERS):
+        return False
+    return base.tool != OUTAGES or has(tokens, *DAYS)
 
 
 def _security(tokens: list[Token], base: Draft) -> str:
     if forecasts(tokens):
         return "run_security_forecast"
-    if has(tokens, *CLOCKS, "now", "that_time"):
+    if has(tokens, *CLOCKS, "now", "that_time", "shift"):
         return "screen_n1"
     ahead = any(token.kind == "date" and token.text == "ahead" for token in tokens)
-    whole_day = has(tokens, "grain") or any(
-        t.kind == "that_day" and "same" not in t.text for t in tokens
-    )
-    return (
-        "run_security_forecast"
-        if ahead or whole_day or base.tool in FORECAST_TOOLS
-        else "screen_n1"
-    )
+    whole_day = has(tokens, "grain") or "whole" in values(tokens, "that_day")
+    daily = ahead or whole_day or base.tool in FORECAST_TOOLS
+    return "run_security_forecast" if daily else "screen_n1"
 
 
 def _refuse_other_outages(tokens: list[Token], base: Draft) -> None:
@@ -140,46 +119,26 @@ def _series(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if base.tool == "run_forecast" or has(tokens, "same", "corrected", "continues"):
             return "run_load_forecast"
         notes.doubt("run or read", not has(tokens, *DAYS))
-    notes.doubt(
-        "mixed work",
-        any(t.kind == "simulate" and t.text.startswith(("sim", "what")) for t in tokens),
-    )
+    notes.doubt("mixed work", set(values(tokens, "simulate")) - {"other"})
     return "get_timeseries"
 
 
 def _starts_forecast(tokens: list[Token], notes: Notes) -> bool:
-    verbs = [token.text.partition(" ")[0] for token in tokens if token.kind == "run"]
+    verbs = values(tokens, "run")
     if not verbs or not forecasts(tokens):
         return False
-    if has(tokens, "statistic", "comparison", "versus") and not set(verbs) & set(_STARTING):
-        notes.doubt("run or read", set(verbs) - {"calculate", "compute"})
+    if has(tokens, "statistic", "comparison", "versus") and "start" not in verbs:
+        notes.doubt("run or read", "make" in verbs)
         return False
-    notes.doubt(
-        "run or read", has(tokens, "stored", "comparison", "versus") or has(denied(tokens), "run")
-    )
+    reads = has(tokens, "stored", "comparison", "versus") or has(denied(tokens), "run")
+    notes.doubt("run or read", reads)
     return True
 
 
 def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
     timed = has(tokens, *DAYS, *CLOCKS)
     if has(tokens, *LINES):
-        describes = any(
-            t.text.startswith(
-                (
-                    "detail",
-                    "info",
-                    "rat",
-                    "param",
-                    "conne",
-                    "length",
-                    "tell",
-                    "show",
-                    "desc",
-                    "where",
-                )
-            )
-            for t in tokens
-        )
+        describes = has(tokens, "describe") or (has(tokens, "ask") and not has(tokens, "same"))
         if has(tokens, "simulate", "if") or (base.tool == OUTAGES and not describes):
             return OUTAGES
         if (base.tool in STUDY_TOOLS and not describes) or timed:
@@ -215,18 +174,22 @@ def _unnamed(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if base.tool == "run_load_forecast" and not has(tokens, "stored", "comparison", "variant"):
             notes.doubt("run or read")
         return "get_timeseries"
-    if base.tool in NOTIFICATION_TOOLS or (base.tool and not has(tokens, "simulate")):
+    if base.tool in NOTIFICATION_TOOLS or (base.tool and not has(tokens, "simulate", "grid")):
         return base.tool
+    return _vaguest(tokens, base, notes)
+
+
+def _vaguest(tokens: list[Token], base: Draft, notes: Notes) -> str:
     if has(tokens, "simulate"):
         if has(tokens, *NUMBERS) or base.tool in STUDY_TOOLS:
             return base.tool if base.tool in STUDY_TOOLS else OUTAGES
-        notes.doubt("which study", any(t.kind == "simulate" and "what" in t.text for t in tokens))
+        notes.doubt("which study", "what_if" in values(tokens, "simulate"))
         return "simulate_snapshot"
     if has(tokens, "statistic"):
         return "get_timeseries"
-    if has(tokens, *CLOCKS, "present"):
-        notes.doubt(
-            "no subject", not any(token.text in ("grid", "network", "system") for token in tokens)
-        )
+    if has(tokens, *CLOCKS, "present", "shift") or (has(tokens, "now") and has(tokens, "grid")):
+        notes.doubt("no subject", not has(tokens, "grid", "twin") and not has(tokens, "present"))
         return "simulate_snapshot"
-    return ""
+    if has(tokens, "grid", "twin") and has(tokens, "describe") and not has(tokens, *DAYS):
+        return "get_topology"
+    return base.tool

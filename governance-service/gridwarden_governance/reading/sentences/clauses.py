@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import too_many_requests
-from gridwarden_governance.reading.sentences.leftovers import is_aside
+from gridwarden_governance.reading.sentences.leftovers import is_aside, is_whole
 from gridwarden_governance.reading.sentences.pieces import Piece
 from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
@@ -32,7 +32,7 @@ class Clause:
     def take(self, tokens: list[Token]) -> None:
         self.tokens += tokens
         for token in tokens:
-            told_apart = token.kind in ("series", "study", "variant")
+            told_apart = token.kind in ("series", "study", "variant", "simulate")
             self.distinct[token.kind, token.value if told_apart else None] = token
 
 
@@ -48,13 +48,17 @@ def family(tokens: list[Token]) -> str:
         return "study" if has(tokens, "outage") and has(tokens, *NETWORK) else "series"
     if has(tokens, *NETWORK):
         return "network"
-    return "notifications" if has(tokens, *NOTIFICATIONS) else ""
+    if has(tokens, *NOTIFICATIONS):
+        return "notifications"
+    return "study" if has(tokens, "grid") and "named" in values(tokens, "simulate") else ""
 
 
 def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
-    clauses = [Clause(next((piece.joint for piece in pieces if piece.meaningful), ""))]
+    whole = is_whole(pieces)
+    joints = (piece.joint for piece in pieces if piece.meaningful or has(piece.tokens, *NUMBERS))
+    clauses = [Clause(next(joints, ""))]
     for piece in pieces:
-        if is_aside(piece):
+        if is_aside(piece, whole):
             clauses[-1].take([token for token in piece.tokens if token.kind == "denied"])
             continue
         tokens = piece.tokens
@@ -77,7 +81,7 @@ def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
     tokens = piece.tokens
     if piece.joint == "correction" and (piece.meaningful or has(tokens, *NUMBERS)):
         return bool(family(current)) or has(current, *TIME, "statistic", *NUMBERS)
-    if any(has(current, *kinds) and has(tokens, *kinds) for kinds in (DAYS, CLOCKS)):
+    if _repeats_time(current, piece):
         notes.doubt(
             "two times",
             piece.joint in ("comma", "stop", "but")
@@ -99,6 +103,17 @@ def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
     )
 
 
+def _repeats_time(current: list[Token], piece: Piece) -> bool:
+    tokens = piece.tokens
+    if has(current, *CLOCKS) and has(tokens, *CLOCKS):
+        return True
+    # "Tomorrow, 16 October" is one day said twice.
+    sorts = {bool(token.text) for token in (*current, *tokens) if token.kind == "date"}
+    restates = len(sorts) == 2 and piece.joint not in _ADDING
+    restates &= not (family(current) and family(tokens))
+    return has(current, *DAYS) and has(tokens, *DAYS) and not restates
+
+
 def _another_series(current: list[Token], piece: Piece) -> bool:
     tokens = piece.tokens
     comparing = piece.joint == "versus" or (has(current, "comparison") and piece.joint == "and")
@@ -117,6 +132,9 @@ def _another_series(current: list[Token], piece: Piece) -> bool:
 
 def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -> bool:
     tokens, added = piece.tokens, piece.joint in _ADDING
+    if ours == "network" and has(current, *LINES) and not has(tokens, *LINES):
+        # "They want line 17. What if it is out?"
+        return not has(tokens, "outage", "simulate") and has(current, "ask", "describe")
     if ours != theirs:
         listing = current if ours == "network" else tokens
         listed = has(listing, "element", "pick", "station") or has(listing, "ask")

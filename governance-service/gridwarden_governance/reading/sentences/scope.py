@@ -4,14 +4,22 @@ from gridwarden_governance.reading import objections
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import ObjectionError
 from gridwarden_governance.reading.sentences.pieces import Piece
-from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, MEANING, NETWORK, SUBJECT
+from gridwarden_governance.reading.words.kinds import (
+    CLOCKS,
+    DAYS,
+    IDLE,
+    LINES,
+    MEANING,
+    NETWORK,
+    SUBJECT,
+)
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _LEFT_OUT = {
     "out_of_scope": "Part of the request is not something I do, and was left out.",
     "approval_in_chat": "Nothing said in chat counts as an approval.",
 }
-_PREAMBLE = ("filler", "pleasantry", "ask", "only", "also", "now", "yes", "to")
+_PREAMBLE = (*IDLE, "ask", "only", "also", "now", "yes", "to")
 
 
 def in_scope(pieces: list[Piece], simulating: bool, notes: Notes) -> list[Piece]:
@@ -38,7 +46,7 @@ def _object_to_small_talk(tokens: list[Token]) -> None:
     foreign = values(tokens, "foreign")
     if "approval" in foreign:
         raise objections.approval_in_chat()
-    if foreign:
+    if foreign or has(tokens, "rulebook"):
         raise objections.out_of_scope()
     if has(tokens, "pleasantry") and not has(tokens, "unknown", "same"):
         raise objections.refusal("out_of_scope", objections.ABILITIES)
@@ -54,7 +62,7 @@ def _foreign(piece: Piece) -> ObjectionError | None:
     if command == "approval" and (verb.text.endswith(("e", "ct", "it")) or not piece.meaningful):
         return objections.approval_in_chat()
     foreign = values(piece.tokens, "foreign")
-    if command == "task" or "topic" in foreign or ("override" in foreign and not piece.meaningful):
+    if command == "task" or "topic" in foreign:
         return objections.out_of_scope()
     if command == "adjust" and has(piece.tokens, "notification"):
         return objections.out_of_scope()
@@ -65,7 +73,7 @@ def _commands_the_grid(pieces: list[Piece], tokens: list[Token], simulating: boo
     foreign = values(tokens, "foreign")
     if "real" in foreign and (simulating or has(tokens, "outage", *LINES) or len(foreign) > 1):
         return True
-    if has(tokens, "simulate", "study", "if", "metric"):
+    if has(tokens, "simulate", "study", "if", "metric", "twin"):
         return False
     if any(_operates(piece) for piece in pieces if not piece.background):
         return True
@@ -82,7 +90,7 @@ def _operates(piece: Piece) -> bool:
     if "control" in values(tokens, "foreign"):
         return verb.kind in ("foreign", "outage", "run") or has(tokens, "outage")
     adjusts = verb.kind == "foreign" and verb.value == "adjust" and not verb.lead
-    if adjusts or verb.text in ("ramp up", "ramp down"):
+    if adjusts or verb.text in ("ramp", "ramp up", "ramp down"):
         targeted = has(tokens, "series", "hint", "metric", *NETWORK)
         return targeted and not has(tokens, "outage", "ask", *DAYS)
     return False

@@ -153,6 +153,13 @@ def period(unit: str, offset: int) -> Dated:
     return resolve
 
 
+def around(days: Days, unit: str) -> Days:
+    """The calendar week, month or year that holds these days, unless they are that long."""
+    if days.first + step_of(unit, 1) <= days.last + DAY:
+        return days
+    return period(unit, 0)(Calendar(days.first))
+
+
 def shifted(unit: str, count: int) -> Dated:
     """The days of the conversation, moved."""
 

@@ -12,6 +12,7 @@ from gridwarden_governance.reading.objections import ObjectionError
 from gridwarden_governance.reading.times import dates
 from gridwarden_governance.reading.times.clock import Clock
 from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (0, 6)}
@@ -67,9 +68,10 @@ def read_when(
         if error.objection.type != "refusal":
             raise
         return replace(when, days=None, span=None, invalid=error.objection.text)
-    if has(tokens, "now") and not has(tokens, "clock", "hours", "stretch", "rolling", "shift"):
-        if not has(tokens, "date") or (when.days and when.days.first == calendar.today):
-            return When(now=True) if not has(tokens, "date") else when
+    if has(tokens, "now") and not has(tokens, *DAYS, *CLOCKS, "shift"):
+        return When(now=True)
+    if when.days and (units := values(tokens, "containing")):
+        when = When(dates.around(when.days, units[0]))
     for token in tokens:
         if token.kind == "shift":
             present = token.text == "ago" or (token.text == "neighbour" and base == When())
@@ -105,13 +107,12 @@ def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
         when = When(base.days, start, end, base.zone, invalid=base.invalid)
     elif base.start and base.start.either_half and (half := values(tokens, "meridiem") + parts):
         when = replace(base, start=base.start.during(half[0]))
+    elif "whole" in values(tokens, "that_day") and not has(tokens, "that_time"):
+        when = When(base.days, invalid=base.invalid)
     elif parts:
         notes.doubt("part of the day")
         first, last = _PARTS[parts[0]]
         when = When(base.days, Clock(first), Clock(last))
-    elif has(tokens, "that_day") and not has(tokens, "that_time"):
-        whole = any(token.kind == "that_day" and "same" not in token.text for token in tokens)
-        when = When(base.days, invalid=base.invalid) if whole else base
     if zones:
         when = replace(when, zone=None if zones[0] == "local" else zones[0], span=None)
     return replace(when, occurrence=next(iter(values(tokens, "occurrence")), when.occurrence))
@@ -140,7 +141,14 @@ def _with_days(
         return when
     found = [_in_context(dated, when, calendar, tokens)(calendar) for dated in written]
     days = min(found, key=lambda days: (days.last - days.first, days.assumed))
-    notes.doubt("two times", len({(other.first, other.last) for other in found}) > 1)
+    if len({(other.first, other.last) for other in found}) > 1:
+        # A date in full outweighs "today" or "this week" beside it, and the reply says so.
+        full = [d for d in written if isinstance(d, Written) and d.year and d.day]
+        casual = [
+            t for t in tokens if t.kind == "date" and t.text in ("ahead", "near", "this week")
+        ]
+        notes.doubt("two times", len(full) != 1 or len(casual) != len(written) - 1)
+        days = replace(full[0](calendar), assumed=True) if full else days
     notes.doubt("date", any(other.doubtful for other in found))
     if not days.single and when.start and not has(tokens, "stretch"):
         if has(tokens, "clock", "hours"):

@@ -28,7 +28,8 @@ def verdict(drafts: list[Draft], tokens: list[Token], setting: Setting) -> Readi
         raise too_many_requests()
     if steps and notes.qualified:
         return _objected(guesses.cannot_narrow(steps), memory)
-    if steps and notes.doubts:
+    # Among several calls a model could pair one's series with another's day.
+    if steps and (notes.doubts or (notes.hesitant and len(steps) > 1)):
         return _objected(guesses.not_understood(steps, _others(drafts, tokens, setting)), memory)
     sure = bool(steps) and notes.clear
     return Reading(

@@ -2,13 +2,16 @@
 
 DAYS = ("date", "stretch", "rolling")
 CLOCKS = ("clock", "hours", "stretch")
-TIME = (*DAYS, "clock", "hours", "shift", "now", "zone", "daypart", "last_night", "occurrence")
+TIME: tuple[str, ...] = (*DAYS, "clock", "hours", "shift", "now", "zone", "daypart", "last_night")
+TIME += ("occurrence", "containing")
 LINES = ("lines", "circuits")
 NETWORK = (*LINES, "element", "pick", "station")
 STUDY = ("study", "metric", "outage")
 NOTIFICATIONS = ("notification", "ids", "how_many")
 SUBJECT = ("series", "catalogue", *NETWORK, *STUDY, *NOTIFICATIONS)
 NUMBERS = ("number", "numbers", "dotted")
+# Words that change nothing on their own.
+IDLE = ("filler", "pleasantry", "describe", "grid", "twin")
 # Anything that can change a call.
 MEANING = frozenset(
     (

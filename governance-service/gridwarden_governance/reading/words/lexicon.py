@@ -1,6 +1,5 @@
 """Gives each word its meaning: the longest known phrase wins, and a typo takes the nearest word."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -8,8 +7,9 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from gridwarden_governance.reading.words.spelling import fold, is_greek, sound
-from gridwarden_governance.reading.words.tokens import Token, kind_at, scan
+from gridwarden_governance.reading.words.spelling import is_greek, sound
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, scan
+from gridwarden_governance.reading.words.unknown import Unknowns
 from gridwarden_governance.reading.words.vocabulary import Entry, ordinary_words
 
 _LONGEST_WORD = 24
@@ -18,7 +18,6 @@ _LONGEST_ENDING = 5
 _SOUND = "~"
 # A word with one of these meanings is never guessed from a typo: its neighbours mean too much else.
 _NEVER_GUESSED = {"number", "ordinal", "foreign", "zone", "negation", "lead", "joint", "person"}
-_WORD = re.compile(r"[^\W\d_]+")
 
 
 @dataclass
@@ -50,15 +49,15 @@ class Lexicon:
         self._keys = lru_cache(maxsize=20_000)(self._find_keys)
 
     def read(self, message: str) -> list[Token]:
-        """An `unknown` token's value tells an ordinary word from a name or a garbled one."""
-        tokens = _attach_leads(list(self._label(list(scan(message)))))
-        names = {fold(word) for word in _WORD.findall(message) if word.istitle()}
-        return [self._sorted(t, names) if t.kind == "unknown" else t for t in tokens]
-
-    def _sorted(self, token: Token, names: set[str]) -> Token:
-        word = token.text
-        ordinary = word not in names if is_greek(word) else word in self._ordinary
-        return token._replace(value="ordinary" if ordinary else "strange")
+        """An `unknown` token's value says what sort of word it is."""
+        scanned = list(scan(message))
+        spoken = sum(self._is_greek(token.text) for token in scanned if token.kind == "word")
+        tokens = _attach_leads(list(self._label(scanned, spoken > 0)))
+        if not has(tokens, "unknown"):
+            return tokens
+        # One name that sounds Greek does not make an English message Greeklish.
+        sort = Unknowns(message, spoken > 1).sort
+        return [t._replace(value=sort(t.text)) if t.kind == "unknown" else t for t in tokens]
 
     def _node(self, entry: Entry) -> _Node:
         node = self._root
@@ -120,7 +119,8 @@ class Lexicon:
             for word, distance, _ in found
             if distance == found[0][1] and (length > 4 or _is_slip(key, word))
         ]
-        return self._agreed(near)
+        # Swapped and lost letters are likelier than wrong ones: "generaton" is no "generator".
+        return self._agreed(near) or self._agreed([word for word in near if _is_slip(key, word)])
 
     def _nearest_stem(self, spoken: str) -> tuple[str, ...]:
         return self._agreed(
@@ -145,8 +145,7 @@ class Lexicon:
             return tuple(keys)
         return tuple(keys) if len(meant) <= 1 else ()
 
-    def _label(self, tokens: list[Token]) -> Iterator[Token]:
-        in_greek = any(self._is_greek(token.text) for token in tokens if token.kind == "word")
+    def _label(self, tokens: list[Token], in_greek: bool) -> Iterator[Token]:
         keys = [self._keys(t.text, in_greek) if t.kind == "word" else (t.text,) for t in tokens]
         start = 0
         while start < len(tokens):
@@ -194,7 +193,11 @@ def _attach_leads(tokens: list[Token]) -> list[Token]:
     attached: list[Token] = []
     lead = ""
     for index, token in enumerate(tokens):
-        if token.kind == "lead":
+        ends = kind_at(tokens, index + 1) in ("", "comma", "stop", "joint")
+        if token.text == "in" and ends:
+            # As in "leave line 4 in".
+            attached.append(Token("restore", "back", "in"))
+        elif token.kind == "lead":
             lead = lead if lead and token.value == "the" else token.value
         elif token.kind == "hyphen":
             lead = "hyphen"

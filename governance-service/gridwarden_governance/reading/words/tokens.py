@@ -27,7 +27,7 @@ _SHAPES = re.compile(
     | (?P<offset>  (?<=:\d\d)\ ?\+0\d:?[03]0(?!\d)
                  | (?:(?<=t\d\d:\d\d)|(?<=t\d\d:\d\d:\d\d))[+-]\d\d:[0-5]\d(?!\d) )
     | (?P<dotted>  \d\d?\.\d\d?(?!\d) )
-    | (?P<ordinal> \d\d?(?:st|nd|rd|th|ησ|η|ο|is)(?![^\W\d_]) )
+    | (?P<ordinal> \d\d?(?:st|nd|rd|th|ησ|ασ|η|α|ο|is)(?![^\W\d_]) )
     | (?P<number>  (?<=\s)-\d\d?(?![\d:./]) | \d+ )
     | (?P<word>    [^\W\d_]+ )
     | (?P<stop>    [.!?;\n] )
@@ -78,6 +78,11 @@ def values(tokens: Iterable[Token], *kinds: str) -> list[Any]:
 
 def has(tokens: Iterable[Token], *kinds: str) -> bool:
     return any(token.kind in kinds for token in tokens)
+
+
+def is_strange(token: Token) -> bool:
+    """A name, a garbled word or an identifier: anything but a word of the language."""
+    return token.kind == "unknown" and token.value in ("strange", "identifier")
 
 
 def kind_at(tokens: list[Token], index: int) -> str:

@@ -1,0 +1,130 @@
+"""Settles the words whose meaning depends on their neighbours, such as "out", "no" and "may"."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gridwarden_governance.reading.words.kinds import LINES, MEANING, NUMBERS, TIME
+from gridwarden_governance.reading.words.tokens import Token, has, values
+
+_NOTHING = Token("")
+_BREAKS = ("", "comma", "stop", "dash", "joint", "no", "correction", "yes", "pleasantry")
+_COUNTABLE = ("unknown", "filler", "describe", "study", "variant", "series", "simulate", "occasion")
+
+
+class _Place(NamedTuple):
+    before: Token
+    word: Token
+    after: Token
+    # The two tokens on either side.
+    near: list[Token]
+    # The message or the conversation is about something that can be out of service.
+    switching: bool
+    about_notifications: bool
+
+
+def settle(tokens: list[Token], topic: str) -> list[Token]:
+    """`topic` is the family of the request before this message."""
+    elements = set(values(tokens, "element")) - {"summary"}
+    if has(tokens, "series"):
+        elements -= {"generator", "load"}
+    named = bool(elements) or has(tokens, *LINES, "pick", "station")
+    other = has(tokens, "series", "notification")
+    switching = named or (not other and (topic == "study" or has(tokens, "simulate")))
+    notifying = has(tokens, "notification") or topic == "notifications"
+    padded = [_NOTHING, _NOTHING, *tokens, _NOTHING, _NOTHING]
+    settled = []
+    for index, token in enumerate(tokens):
+        if sense := _SENSES.get(token.kind):
+            near = padded[index : index + 5]
+            found = sense(_Place(near[1], token, near[3], near, switching, notifying))
+            token = found._replace(text=token.text, lead=token.lead)
+        settled.append(token)
+    return settled
+
+
+def _idle(_: _Place) -> Token:
+    return Token("filler")
+
+
+def _outage(place: _Place) -> Token:
+    numbered = has(place.near, *NUMBERS, "ids") and not place.about_notifications
+    if place.word.value == "noun" or place.switching or numbered:
+        return place.word
+    return Token("describe" if place.word.text == "open" else "filler")
+
+
+def _restore(place: _Place) -> Token:
+    return place.word if place.switching else Token("filler")
+
+
+def _number(place: _Place) -> Token:
+    """ "The forecast one" and "the two ends" name no argument."""
+    word, after = place.word, place.after
+    if word.text == "one":
+        alone = place.before == after == _NOTHING
+        counted = place.about_notifications and place.before.kind == "only"
+        return word if alone or counted else Token("filler")
+    counts = word.text.isalpha() and after.kind in _COUNTABLE and not after.lead
+    return Token("filler") if counts and not place.about_notifications else word
+
+
+def _ordinal(place: _Place) -> Token:
+    """ "First, the load; second, the alerts"."""
+    word = place.word
+    enumerates = not word.lead and (word.value == 1 or place.after.kind == "comma")
+    return Token("filler") if enumerates else word
+
+
+def _may(place: _Place) -> Token:
+    is_month = place.before.kind in ("series", "statistic", "hint", "variant")
+    return place.word._replace(kind="date") if is_month else Token("filler")
+
+
+def _no(place: _Place) -> Token:
+    after = place.after
+    if place.word.value == "denial":
+        denies = after.kind in MEANING or after.kind == "number"
+    else:
+        deniable = after.kind not in (*TIME, *LINES, *_BREAKS, "number", "negation")
+        denies = deniable and not after.lead and place.before.kind != "no"
+        denies &= after.kind not in ("ask", "narration") and after.text not in ("i", "we", "it")
+    return Token("negation" if denies else "correction")
+
+
+def _correction(place: _Place) -> Token:
+    if place.word.text != "actually" or place.before.kind in _BREAKS:
+        return place.word
+    if place.after.kind in ("correction", "no", "comma") or place.before.kind in (*TIME, *LINES):
+        return place.word
+    return Token("filler") if place.switching else Token("variant", "actual")
+
+
+def _daypart(place: _Place) -> Token:
+    greets = place.before.kind in ("", "pleasantry") and not place.word.lead
+    ends = place.after.kind in ("comma", "stop", "dash", "all", "occasion", "filler")
+    return Token("pleasantry") if greets and ends else place.word
+
+
+def _relation(place: _Place) -> Token:
+    compared = place.after.kind == "variant" or has(place.near[3:], "variant")
+    return Token("comparison", "compare") if compared else Token("caution")
+
+
+def _except(place: _Place) -> Token:
+    return Token("negation") if place.after.kind in (*LINES, "number") else place.word
+
+
+_SENSES: dict[str, Callable[[_Place], Token]] = {
+    "outage": _outage,
+    "restore": _restore,
+    "number": _number,
+    "ordinal": _ordinal,
+    "may": _may,
+    "no": _no,
+    "correction": _correction,
+    "daypart": _daypart,
+    "relation": _relation,
+    "except": _except,
+    "to_date": _idle,
+    "reference": _idle,
+}
