@@ -1,8 +1,8 @@
-"""The audit service. Only governance holds its credential."""
+"""The audit service. Only governance holds its credential. The witness has one to read with."""
 
 import json
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Annotated
 
 from fastapi import FastAPI, Query, Response
@@ -13,10 +13,11 @@ from gridwarden_audit.inspection import Inspection
 from gridwarden_audit.settings import AuditSettings
 from gridwarden_audit.trail import Trail, migrate
 from gridwarden_contracts.base import Frozen
-from gridwarden_contracts.events import Event
+from gridwarden_contracts.events import Change, Event
 from gridwarden_contracts.trail import Checkpoint, EventQuery, ExportQuery, Verification
 from gridwarden_runtime.clock import Clock, system_clock
 from gridwarden_runtime.database import Database
+from gridwarden_runtime.errors import ConflictError
 from gridwarden_runtime.web import create_service
 
 MAX_BODY_BYTES = 64 * 2**20
@@ -41,9 +42,24 @@ def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
         key = checkpoints.local_key(settings.data_dir)
     inspection = Inspection(trail, key.public_key(), clock)
 
+    async def record_new_key() -> None:
+        newest = await trail.newest_checkpoint()
+        if newest and not checkpoints.is_signed_by(newest, key.public_key()):
+            public = key.public_key().public_bytes_raw().hex()
+            change = Change(
+                kind="signing_key_changed",
+                happened_at=clock(),
+                details={"public_key": public},
+                key=f"signing key {public}",
+            )
+            # Every replica finds the same change, at each start until the key has signed.
+            with suppress(ConflictError):
+                await trail.append([change.model_dump(mode="json")])
+
     @asynccontextmanager
     async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
         await migrate(database)
+        await record_new_key()
         yield
         await inspection.close()
         await database.close()
@@ -60,7 +76,7 @@ def create_app(settings: AuditSettings, clock: Clock = system_clock) -> FastAPI:
 
     @app.post("/events", status_code=204)
     async def append(batch: _Batch) -> None:
-        await trail.append([event.model_dump() for event in batch.events])
+        await trail.append([dict(event) for event in batch.events])
 
     @app.get("/events")
     async def search(query: Annotated[EventQuery, Query()]) -> Response:

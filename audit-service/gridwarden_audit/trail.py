@@ -1,6 +1,8 @@
 """The stored trail. Nothing here updates or deletes an event, and the database refuses to."""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,12 +16,13 @@ from sqlalchemy import (
     Text,
     insert,
     select,
-    update,
 )
 from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from gridwarden_audit import chain
 from gridwarden_audit.chain import Head
+from gridwarden_audit.group_commit import GroupCommit
 from gridwarden_contracts.base import JsonObject
 from gridwarden_contracts.trail import KEY_TAKEN, Checkpoint, EventQuery, ExportQuery
 from gridwarden_runtime.clock import Clock
@@ -27,6 +30,8 @@ from gridwarden_runtime.database import Database, UtcDateTime
 from gridwarden_runtime.errors import ConflictError
 
 SEARCHABLE = ("kind", "session_id", "run_id", "call_id", "user", "tool")
+# After another replica has written, appends lock the head for this long instead of guessing it.
+SHARED_FOR_S = 10
 
 metadata = MetaData()
 events = Table(
@@ -37,7 +42,7 @@ events = Table(
     *(Column(name, String) for name in (*SEARCHABLE, "key")),
     Column("line", Text, nullable=False),
 )
-# One row, locked by every append. Locking the latest event instead would let the chain fork.
+# One row. A trigger moves it with each event, and refuses an event that does not follow it.
 head = Table(
     "audit_head",
     metadata,
@@ -53,6 +58,13 @@ signed = Table(
 )
 
 _LOCK_HEAD = select(head).with_for_update()
+# With RETURNING, SQLAlchemy sends this many rows as one statement, which is atomic by itself.
+_EXTEND_ROWS = 500
+_EXTEND = (
+    insert(events)
+    .returning(events.c.seq)
+    .execution_options(insertmanyvalues_page_size=_EXTEND_ROWS)
+)
 
 
 class Line(NamedTuple):
@@ -68,23 +80,44 @@ class Trail:
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
+        self._group = GroupCommit(self._commit)
+        self._last: Head | None = None
+        self._shared_until = 0.0
 
     async def append(self, batch: Sequence[JsonObject]) -> None:
+        """Returns once all are durable. Raises ConflictError if the trail has one's key."""
         try:
-            async with self._database.write() as connection:
-                seq, digest = Head(*(await connection.execute(_LOCK_HEAD)).one())
-                time, rows = self._clock(), []
-                for event in batch:
-                    seq += 1
-                    line, digest = chain.seal(event, seq, time, digest)
-                    indexed = {name: event.get(name) for name in (*SEARCHABLE, "key")}
-                    rows.append({"seq": seq, "time": time, "line": line, **indexed})
-                await connection.execute(insert(events), rows)
-                await connection.execute(update(head), {"seq": seq, "hash": digest})
+            await self._group.add(batch)
         except IntegrityError as error:
             if not await self._holds_key([event["key"] for event in batch if event.get("key")]):
                 raise
             raise ConflictError("That event is on the trail already.", code=KEY_TAKEN) from error
+
+    async def _commit(self, batch: Sequence[JsonObject]) -> None:
+        is_alone = time.monotonic() >= self._shared_until
+        if self._last and is_alone and len(batch) <= _EXTEND_ROWS:
+            # One statement and no transaction around it. If the head has moved, it is refused.
+            with suppress(IntegrityError):
+                async with self._database.read() as connection:
+                    await self._extend(connection, self._last, batch)
+                return
+        async with self._database.write() as connection:
+            locked = Head(*(await connection.execute(_LOCK_HEAD)).one())
+            if self._last not in (None, locked):
+                self._shared_until = time.monotonic() + SHARED_FOR_S
+            await self._extend(connection, locked, batch)
+
+    async def _extend(
+        self, connection: AsyncConnection, after: Head, batch: Sequence[JsonObject]
+    ) -> None:
+        (seq, digest), now, rows = after, self._clock(), []
+        for event in batch:
+            seq += 1
+            line, digest = chain.seal(event, seq, now, digest)
+            indexed = {name: event.get(name) for name in (*SEARCHABLE, "key")}
+            rows.append({"seq": seq, "time": now, "line": line, **indexed})
+        await connection.execute(_EXTEND, rows)
+        self._last = Head(seq, digest)
 
     async def head(self) -> Head:
         async with self._database.read() as connection:
