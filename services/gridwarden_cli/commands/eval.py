@@ -1,0 +1,116 @@
+"""gridwarden eval"""
+
+import asyncio
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gridwarden_cli import options
+from gridwarden_runtime.settings import load
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from gridwarden_evaluation.harness.store import Source
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_MODEL_FILE = click.Path(exists=True, resolve_path=True, path_type=Path)
+_SYSTEM = (
+    options.data_dir,
+    click.option("--sample", is_flag=True, help="Use generated data, and no installation's."),
+    click.option(
+        "--network", type=_MODEL_FILE, help="Default: the one that the store is used with."
+    ),
+    click.option("--mapping", type=_MODEL_FILE, help="Ties series to that network's elements."),
+    click.option("--model", help="The language model's name."),
+    click.option("--model-url", help="Its server. Default: Ollama on this machine."),
+    click.option("--model-api", type=click.Choice(["ollama", "openai"]), help="Default: ollama."),
+)
+
+
+def _system_options(function: Callable[..., None]) -> Callable[..., None]:
+    for option in reversed(_SYSTEM):
+        function = option(function)
+    return function
+
+
+@click.group("eval")
+def command() -> None:
+    """Evaluate."""
+
+
+@command.command("requests")
+@click.argument("file", type=_FILE)
+@_system_options
+@click.option(
+    "--planner",
+    type=click.Choice(["auto", "model", "rules"]),
+    help="Default: auto once a model is named, else rules.",
+)
+@click.option("--misses", is_flag=True, help="Print each request that was not right.")
+@click.option("--json", "as_json", is_flag=True, help="Print the counts and every grade as JSON.")
+def requests(file: Path, planner: str | None, misses: bool, as_json: bool, **system: Any) -> None:
+    """Score a file of your own labelled requests: right, asked back or wrong arguments."""
+    from gridwarden_evaluation.harness.setups import Setup
+    from gridwarden_evaluation.own_requests import grading, labels, scoring
+    from gridwarden_gateway.settings import ModelSettings
+
+    source, server = _source(system), _server(system)
+    model = load(ModelSettings, planner=planner, **server)
+    setup = Setup(
+        planner=model.mode, temperature=model.model_temperature, model_schema=model.model_schema
+    )
+    labelled = labels.read(file, source.settings.timezone)
+    with _progress() as bars:
+        bar = bars.add_task(setup.planner, total=len(labelled))
+        graded = asyncio.run(
+            scoring.score(labelled, source, setup, server, lambda: bars.advance(bar))
+        )
+    counts = grading.tally(graded)
+    if as_json:
+        each = [one.model_dump(mode="json") for one in graded]
+        click.echo(json.dumps({"planner": setup.planner, "counts": counts, "requests": each}))
+        return
+    for one in graded if misses else ():
+        if one.grade != "right":
+            asked = " > ".join(map(repr, (*one.request.history, one.request.prompt)))
+            click.echo(f"{one.request.id!r} {one.grade}: {asked}\n  {one.text!r}")
+    _print_table(
+        ["kind", *(name.replace("_", " ") for name in counts["all"])],
+        [[kind, *map(str, row.values())] for kind, row in counts.items()],
+    )
+
+
+def _source(system: dict[str, Any]) -> "Source":
+    from gridwarden_evaluation.harness.store import Source
+    from gridwarden_twin.settings import TwinSettings
+
+    settings = load(
+        TwinSettings,
+        data_dir=system["data_dir"],
+        network=system["network"],
+        network_mapping=system["mapping"],
+    )
+    return Source(settings, system["sample"])
+
+
+def _server(system: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in system.items() if name.startswith("model") and value}
+
+
+def _progress() -> "Progress":
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    return Progress(*columns, console=Console(stderr=True), refresh_per_second=1)
+
+
+def _print_table(head: list[str], rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
+    for name, *cells in (head, *rows):
+        padded = [cell.rjust(width) for cell, width in zip(cells, widths[1:], strict=True)]
+        click.echo("  ".join([name.ljust(widths[0]), *padded]))

@@ -1,0 +1,1 @@
+"""Scores a file of a user's own requests, each labelled with its right reading."""

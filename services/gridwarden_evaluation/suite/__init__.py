@@ -1,0 +1,1 @@
+"""The 118 tasks, made for whatever network and measurements are loaded."""
