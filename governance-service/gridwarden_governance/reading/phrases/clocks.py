@@ -177,6 +177,14 @@ def _hour_to_clock(hour: Token, _: Token, end: Token) -> Token | None:
     return Token("hours", (replace(start, either_half=False), end.value, None))
 
 
+@_loose.on(f"number {_TO} number daypart")
+def _hours_of_part(first: Token, _: Token, last: Token, part: Token) -> Token | None:
+    start, end = _face(first), _face(last)
+    if not (start and end):
+        return None
+    return _hour_to_clock(first, _, _clock(end.during(part.value), "pm"))
+
+
 @_loose.on(f"number {_TO} number unit?")
 def _hour_to_hour(first: Token, _: Token, last: Token, unit: Token | None) -> Token | None:
     start, end = _face(first), _face(last)

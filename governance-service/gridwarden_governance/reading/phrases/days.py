@@ -243,8 +243,10 @@ def _weekday_and_date(day: Token, _: Token | None, dated: Token) -> Token:
     return _with_weekday(dated.value, day.value)
 
 
-@_weekdays.on("weekday ordinal")
-def _weekday_and_day(day: Token, ordinal: Token) -> Token:
+@_weekdays.on("weekday ordinal|number", unless="unit|daypart")
+def _weekday_and_day(day: Token, ordinal: Token) -> Token | None:
+    if ordinal.lead not in ("", "the") or not _is_day(ordinal):
+        return None
     return _with_weekday(Written(day=ordinal.value), day.value)
 
 

@@ -133,6 +133,8 @@ def _is_item(tokens: list[Token], index: int, certain: bool, first: bool) -> boo
     if token.kind != "number" or token.lead not in ("", "the", "of" if first else ""):
         return False
     following = kind_at(tokens, index + 1)
+    if token.text == "one" and (token.lead or not certain) and first:
+        return False
     if certain:
         # "The lines two hours ago" has no line 2 in it.
         counted = following == "unit" and tokens[index + 1].text.endswith("s")

@@ -92,21 +92,16 @@ def _is_partial(tokens: list[Token]) -> bool:
 
 def _settle_now(tokens: list[Token], before: Draft) -> list[Token]:
     """In "now the minimum" the word only moves the conversation on."""
-    plain = [token for token in tokens if token.kind == "now" and token.value == "bare"]
-    if not plain or before.when == When():
+    if "bare" not in values(tokens, "now") or before.when == When():
         return tokens
     meaning = [
-        token
-        for token in tokens
-        if token.kind in (*SUBJECT, *NUMBERS, "now", "statistic", "variant", "hint")
+        t for t in tokens if t.kind in (*SUBJECT, *NUMBERS, "now", "statistic", "variant", "hint")
     ]
-    opens = len(meaning) > 1 and meaning[0].kind == "now"
-    if (
-        opens
-        or has(tokens, "statistic", "also", "instead")
-        or (has(tokens, "same") and len(meaning) > 1)
-    ):
-        return [Token("then_now") if token in plain else token for token in tokens]
+    if len(meaning) == 1:
+        return tokens
+    moves_on = meaning[0].kind == "now" or has(tokens, "statistic", "also", "instead", "same")
+    if moves_on or not has(tokens, "ask", "narration", "present", "study", "metric"):
+        return [Token("then_now") if token.value == "bare" else token for token in tokens]
     return tokens
 
 
@@ -143,21 +138,10 @@ def _when(tokens: list[Token], tool: str, base: Draft, before: Draft, setting: S
     longer = set(values(tokens, "unit")) - {"hour", "day"}
     notes.doubt("period", longer and (not has(tokens, *DAYS) or (when.days and when.days.single)))
     notes.doubt("period", has(tokens, "unit") and not own and not has(tokens, "statistic", "ask"))
-    notes.doubt(
-        "borrowed time",
-        has(tokens, "borrowed")
-        and has(tokens, *CLOCKS)
-        and tool in SERIES_TOOLS
-        and has(tokens, "statistic")
-        and not has(tokens, "that_day"),
-    )
-    if (
-        has(tokens, "borrowed", "that_day")
-        and has(tokens, "that_day")
-        and has(tokens, "borrowed")
-        and tool in SERIES_TOOLS
-    ):
-        when = When(when.days, invalid=when.invalid)
+    if tool in SERIES_TOOLS and True in values(tokens, "borrowed"):
+        # "It tripped at 14:00 on 3 March. What was the peak load?"
+        notes.doubt("borrowed time", has(tokens, "statistic") and not has(tokens, "that_day"))
+        when = When(when.days, invalid=when.invalid) if has(tokens, "that_day") else when
     if (
         has(tokens, "last", "this")
         and not own

@@ -23,6 +23,7 @@ _ALSO_MEANING = (
     "run",
     "unit",
     "describe",
+    "holdings",
     "simulate",
 )
 
@@ -47,7 +48,9 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
             setting.notes.doubt("builds on a guess", made != [alone])
         if index and clause.joint == "correction":
             setting.notes.doubt("correction", len(drafts) > len(previous))
-            setting.notes.doubt("correction", made[0].family != previous[0].family)
+            # "Sorry" may also open a second request, once the first is complete.
+            differs = made[0].family != previous[0].family and previous[0].when != When()
+            setting.notes.doubt("correction", differs)
             del drafts[-len(previous) :]
         drafts += made
         previous = made[:_MOST_DRAFTS]

@@ -11,7 +11,7 @@ from gridwarden_governance.reading.requests.drafts import Draft, Quantity
 from gridwarden_governance.reading.requests.work import forecasts
 from gridwarden_governance.reading.sentences.negation import denied
 from gridwarden_governance.reading.words.kinds import TIME
-from gridwarden_governance.reading.words.tokens import Token, has, values
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 _WINDS = ("wind", "generation.wind", "weather.wind_speed")
 _SEVERAL = {"ramp": ("max_ramp_up", "max_ramp_down"), "range": ("max", "min")}
@@ -41,6 +41,11 @@ def read_quantities(
         subtracts = len(quantities) == 2 and (not asks or (measures and not of_peaks))
         notes.doubt("comparison", len(quantities) > 2 or (len(quantities) == 1 and measures))
         if subtracts:
+            if quantities[0].source == quantities[1].source and "minus" not in (
+                t.text for t in tokens
+            ):
+                # The forecast is the reference, whichever was named first.
+                quantities = tuple(sorted(quantities))
             return "compare_series", quantities, ()
     elif base.tool == "compare_series" and len(quantities) == 2:
         notes.doubt("comparison", asks)
@@ -64,7 +69,9 @@ def series_name(quantity: Quantity, stored: Sequence[str]) -> str:
         return name
     family = "generation_forecast" if forecast else source
     choices = [name for name in stored if not source or name.startswith(f"{family}.")]
-    if source in ("", "generation", "flow") and choices:
+    kind, _, country = source.partition(" ")
+    choices = _flows(country, stored) if kind == "flow" else choices
+    if kind in ("", "generation", "flow") and choices:
         choices = [name for name in choices if source or ("forecast" in name) == forecast]
         options = (_option(name) for name in choices[:_LISTED])
         raise question("ambiguous_series", "Which series do you mean?", *options)
@@ -131,8 +138,8 @@ def _sources(tokens: list[Token], base: Draft, stored: Sequence[str], notes: Not
         sources = list(dict.fromkeys(wind if source == "wind" else source for source in sources))
     if "generation.solar" in sources and "weather.irradiance" in hints:
         notes.doubt("two series")
-    if sources == ["flow"] or (sources[0].startswith("flow.") and has(tokens, "country")):
-        return [_border(values(tokens, "country"), stored)]
+    if sources == ["flow"] or (sources[0].startswith("flow") and has(tokens, "country")):
+        return [_border(tokens, stored)]
     notes.qualified |= has(tokens, "country")
     return sources
 
@@ -170,10 +177,26 @@ def _which_wind(tokens: list[Token], sources: list[str], inherited: list[str]) -
     return "weather.wind_speed" if company == ["weather.wind_speed"] else "wind"
 
 
-def _border(countries: list[str], stored: Sequence[str]) -> str:
+def _border(tokens: list[Token], stored: Sequence[str]) -> str:
+    """A flow's name, or "flow" and a country while the direction is open."""
+    countries = [token for token in tokens if token.kind == "country"]
+    if len(values(countries, "country")) != 1:
+        return "flow"
+    code = countries[0].value
+    found = _flows(code, stored)
+    inward = "inward" in values(tokens, "way") or countries[0].lead == "from"
+    outward = (
+        "outward" in values(tokens, "way")
+        or kind_at(tokens, tokens.index(countries[0]) - 1) == "to"
+    )
+    if len(found) > 1 and inward != outward:
+        found = [name for name in found if name.startswith(f"flow.{code}") == inward]
+    return found[0] if len(found) == 1 else f"flow {code}"
+
+
+def _flows(country: str, stored: Sequence[str]) -> list[str]:
     flows = [name for name in stored if name.startswith("flow.")]
-    found = [name for name in flows if set(countries) & set(re.split(r"[._-]", name.upper()))]
-    return found[0] if len(found) == 1 == len(countries) else "flow"
+    return [name for name in flows if not country or country in re.split(r"[._-]", name.upper())]
 
 
 def _with_variants(

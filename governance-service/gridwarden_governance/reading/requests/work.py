@@ -11,7 +11,7 @@ from gridwarden_governance.reading.requests.drafts import (
 )
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied
-from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 OUTAGES = "simulate_with_line_outages"
@@ -52,6 +52,8 @@ def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
     if secure - {"contingency"} or (secure and _screens(tokens, base)):
         notes.qualified |= has(tokens, "pick")
         return _security(tokens, base)
+    if has(tokens, "outage") and not has(tokens, *NUMBERS, "pick") and _takes_each(tokens, base):
+        return _security(tokens, base)
     if has(tokens, "outage") or secure:
         _refuse_other_outages(tokens, base)
         return OUTAGES
@@ -68,6 +70,12 @@ def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
         and has(tokens, *CLOCKS),
     )
     return base.tool if continues else "simulate_snapshot"
+
+
+def _takes_each(tokens: list[Token], base: Draft) -> bool:
+    """ "Every line outage", "which outage is the worst"."""
+    each = has(tokens, "all") and "noun" in values(tokens, "outage")
+    return not base.lines and (each or any(token.text == "worst" for token in tokens))
 
 
 def _screens(tokens: list[Token], base: Draft) -> bool:
@@ -174,6 +182,8 @@ def _unnamed(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if base.tool == "run_load_forecast" and not has(tokens, "stored", "comparison", "variant"):
             notes.doubt("run or read")
         return "get_timeseries"
+    if has(tokens, "holdings") and not has(tokens, *TIME, "same", "statistic"):
+        return "list_series"
     if base.tool in NOTIFICATION_TOOLS or (base.tool and not has(tokens, "simulate", "grid")):
         return base.tool
     return _vaguest(tokens, base, notes)

@@ -47,7 +47,10 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
             afterthought = begun and has(tokens, "variant") and not has(tokens, *SUBJECT)
             notes.doubt("afterthought", afterthought and not has(asked, "variant", *STUDY))
             lent = [token for token in tokens if token.kind in _wanted(piece, asked)]
-            piece = replace(piece, tokens=[*lent, Token("borrowed")] if has(lent, *TIME) else lent)
+            piece = replace(
+                piece,
+                tokens=[*lent, Token("borrowed", has(lent, *CLOCKS))] if has(lent, *TIME) else lent,
+            )
         kept.append(piece)
     return kept
 
@@ -87,6 +90,13 @@ def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
             kept.append(token)
             continue
         start = len(kept) if token.lead else _occasion_start(kept)
+        if (
+            token.value == "people"
+            and not token.lead
+            and has(kept[-1:], "series", "outage", "study", "variant")
+        ):
+            kept[-1:] = [token]
+            continue
         mentioned = kept[start:]
         if mentioned and mentioned[0].lead in ("during", "in") and has(mentioned, "daypart"):
             kept.append(Token("caution"))

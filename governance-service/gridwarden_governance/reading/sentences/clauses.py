@@ -116,7 +116,9 @@ def _repeats_time(current: list[Token], piece: Piece) -> bool:
 
 def _another_series(current: list[Token], piece: Piece) -> bool:
     tokens = piece.tokens
-    comparing = piece.joint == "versus" or (has(current, "comparison") and piece.joint == "and")
+    comparing = piece.joint == "versus" or (
+        has(current, "comparison") and piece.joint == "and" and not has(current, *DAYS)
+    )
     if comparing and not has(tokens, "run"):
         return False
     variants = [bool(set(values(side, "variant")) - {"actual"}) for side in (current, tokens)]

@@ -23,6 +23,8 @@ def denied(tokens: list[Token]) -> list[Token]:
 def _negate(tokens: list[Token], notes: Notes) -> list[Token]:
     result = []
     named = has(tokens, *SUBJECT)
+    # In "lines 2 to 5 except 4 out" the last word is not denied.
+    spares = any(t.kind == "negation" and t.value == "except" for t in tokens)
     reach, caught = -1, ""
     for token in tokens:
         sort = "time" if token.kind in TIME else "thing"
@@ -31,7 +33,8 @@ def _negate(tokens: list[Token], notes: Notes) -> list[Token]:
         elif reach >= 0 and token.kind in _DENIABLE:
             governed = caught == sort if caught else sort == "thing" or reach == _REACH
             # In "not wind the solar" the article opens what is wanted.
-            if governed and token.kind != "metric" and not _opens(token, result, caught):
+            free = token.kind == "metric" or (token.kind == "outage" and spares)
+            if governed and not free and not _opens(token, result, caught):
                 token, caught = Token("denied", token), sort
             else:
                 reach = -1

@@ -47,14 +47,19 @@ def _idle(_: _Place) -> Token:
 
 
 def _outage(place: _Place) -> Token:
-    numbered = has(place.near, *NUMBERS, "ids") and not place.about_notifications
+    near = [token for token in place.near if token.text != "one"]
+    numbered = has(near, *NUMBERS, "ids") and not place.about_notifications
     if place.word.value == "noun" or place.switching or numbered:
         return place.word
     return Token("describe" if place.word.text == "open" else "filler")
 
 
 def _restore(place: _Place) -> Token:
-    return place.word if place.switching else Token("filler")
+    if place.switching:
+        return place.word
+    return Token(
+        "negation" if (place.word.text, place.after.text) == ("leave", "out") else "filler"
+    )
 
 
 def _number(place: _Place) -> Token:
@@ -111,7 +116,7 @@ def _relation(place: _Place) -> Token:
 
 
 def _except(place: _Place) -> Token:
-    return Token("negation") if place.after.kind in (*LINES, "number") else place.word
+    return Token("negation", "except") if place.after.kind in (*LINES, "number") else place.word
 
 
 _SENSES: dict[str, Callable[[_Place], Token]] = {

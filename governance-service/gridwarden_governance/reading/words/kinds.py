@@ -11,7 +11,7 @@ NOTIFICATIONS = ("notification", "ids", "how_many")
 SUBJECT = ("series", "catalogue", *NETWORK, *STUDY, *NOTIFICATIONS)
 NUMBERS = ("number", "numbers", "dotted")
 # Words that change nothing on their own.
-IDLE = ("filler", "pleasantry", "describe", "grid", "twin")
+IDLE = ("filler", "pleasantry", "describe", "grid", "twin", "holdings")
 # Anything that can change a call.
 MEANING = frozenset(
     (

@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from gridwarden_governance.reading.words.spelling import is_greek, sound
+from gridwarden_governance.reading.words.spelling import fold, is_greek, sound
 from gridwarden_governance.reading.words.tokens import Token, has, kind_at, scan
 from gridwarden_governance.reading.words.unknown import Unknowns
 from gridwarden_governance.reading.words.vocabulary import Entry, ordinary_words
@@ -33,6 +33,11 @@ class Lexicon:
         self._ordinary = ordinary_words()
         for entry in built_in:
             self._add(entry, self._node(entry))
+            if is_greek(entry.phrase) and entry.phrase.isalpha():
+                # Its exact spelling tells a word from others that sound the same.
+                exact = fold(entry.phrase)
+                self._known.add(exact)
+                self._add(entry, self._root.following.setdefault(exact, _Node()))
         # Stored names are data: none may take over a word that already means something.
         for entry in [entry for entry in names if self._is_new(entry)]:
             for by_sound in (False, True):
@@ -101,7 +106,7 @@ class Lexicon:
     def _is_greek(self, word: str) -> bool:
         """In either alphabet."""
         if word in self._ordinary or word in self._known:
-            return False
+            return is_greek(word)
         return any(key.startswith(_SOUND) for key in self._keys(word, False))
 
     def _nearest(self, key: str) -> tuple[str, ...]:
