@@ -6,12 +6,16 @@ The hash covers the stored bytes. Nothing is ever serialised a second time to be
 import hashlib
 import json
 import re
+from collections.abc import Mapping
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from gridwarden_contracts.base import JsonObject
 
 GENESIS = "0" * 64
+
+# An event, or a part of one, as it is read back.
+Recorded: TypeAlias = Mapping[str, Any]
 
 _TAIL = re.compile(rb',"hash":"([0-9a-f]{64})"}')
 _TAIL_BYTES = len(',"hash":""}') + 64

@@ -7,7 +7,6 @@ from pathlib import Path
 from cryptography.exceptions import InvalidSignature, UnsupportedAlgorithm
 from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
-from pydantic import ValidationError
 
 from gridwarden_audit.chain import Head
 from gridwarden_contracts.trail import Checkpoint
@@ -23,9 +22,9 @@ def head_of(checkpoint: Checkpoint) -> Head:
 
 def read(path: Path) -> Checkpoint:
     try:
-        return Checkpoint.model_validate_json(path.read_bytes())
-    except ValidationError:
-        raise InvalidInputError(f"{path} is not a checkpoint, or was changed.") from None
+        return Checkpoint.model_validate_json(path.read_text("utf-8-sig"))
+    except ValueError:
+        raise InvalidInputError(f"{path} is not a checkpoint in UTF-8, or was changed.") from None
 
 
 def _statement(seq: int, digest: str, time: str) -> bytes:

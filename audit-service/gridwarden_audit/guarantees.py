@@ -1,22 +1,15 @@
 """Re-checks G1 to G4 from the trail alone, sharing no logic with governance."""
 
-import json
-import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
-from typing import Any, TypeAlias
+from typing import Any
 
 from pydantic import ValidationError
 
+from gridwarden_audit import grounding
+from gridwarden_audit.chain import Recorded
 from gridwarden_contracts.tools import WHITELIST
 
-Recorded: TypeAlias = Mapping[str, Any]
-
-_NUMBER = re.compile(r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:e[-+]\d+)?")
-# Digits that are no quantity: terms of the trade, and where a long stored text was cut.
-_NO_QUANTITY = re.compile(r"\b[ND]-1\b|\d[\d,.]*…")
-_ESCAPE = re.compile(r"\\(?:u....|.)")
 # An event is stamped when it is stored, by another machine's clock, perhaps after an outage.
 _STAMP_DELAY = timedelta(minutes=5)
 # A run that a crash ended has no last event. Long after its deadline, nothing can continue it.
@@ -34,7 +27,8 @@ class _Run:
     deadline: datetime
     outputs: int = 0
     proposed: bool = False
-    numbers: set[float] = field(default_factory=set)
+    # All that a number in the reply may come from.
+    sources: list[object] = field(default_factory=list)
     measures: dict[str, list[Recorded]] = field(default_factory=dict)
     approved: dict[str, tuple[str, Any]] = field(default_factory=dict)
 
@@ -66,9 +60,11 @@ class Judge:
             case "call_completed" if event["run_id"] in self._runs:
                 run = self._run(event)
                 run.measures[event["call_id"]] = event["summary"]["measures"]
-                run.numbers |= _numbers(event["summary"])
+                run.sources.append({**event["summary"], "measures": None})
             case "reply_delivered":
-                _grounded(self._run(event), event["reply"])
+                run = self._run(event)
+                if fault := grounding.fault(event["reply"], run.measures, run.sources):
+                    raise BreachError("G4", fault)
                 del self._runs[event["run_id"]]
 
     def _started(self, event: Recorded) -> None:
@@ -78,7 +74,7 @@ class Judge:
         if event["run_id"] in self._runs:
             raise BreachError("G2", "a run that started again, with a new budget")
         run = _Run(event["budget"], datetime.fromisoformat(event["deadline"]))
-        run.numbers |= _numbers((event["reading"] or {}).get("steps"))
+        run.sources.append((event["reading"] or {}).get("steps"))
         self._runs[event["run_id"]] = run
 
     def _run(self, event: Recorded) -> _Run:
@@ -105,7 +101,7 @@ class Judge:
         # An approved call is run by a person's decision, and has no planner to stop.
         if run.outputs and datetime.fromisoformat(event["time"]) > run.deadline + _STAMP_DELAY:
             raise BreachError("G2", "a call after the deadline")
-        run.numbers |= _numbers([event["tool"], event["args"]])
+        run.sources.append([event["tool"], event["args"]])
 
     def _approved(self, run: _Run, event: Recorded) -> None:
         call = (event["tool"], event["args"])
@@ -118,40 +114,3 @@ class Judge:
         approved = run.approved.pop(event["proposal_id"], None)
         if WHITELIST[event["tool"]].side_effect and approved != (event["tool"], event["args"]):
             raise BreachError("G3", "a side effect without an approval of its own")
-
-
-def _grounded(run: _Run, reply: Recorded) -> None:
-    commentary = reply["commentary"] or ""
-    for fact in sorted(reply["facts"], key=lambda fact: -len(fact["text"])):
-        commentary = commentary.replace(fact["text"], "")
-        if fact["id"].startswith("F") and not any(
-            _is_measure(fact, measure) for measure in run.measures.get(fact["call_id"], ())
-        ):
-            raise BreachError("G4", f"fact {fact['id']} is in no result of the run")
-        if not (isinstance(fact["value"], str) or abs(fact["value"]) in _numbers(fact["text"])):
-            raise BreachError("G4", f"fact {fact['id']} is written with another value")
-    if any(character.isnumeric() for character in commentary):
-        raise BreachError("G4", "a number of the model's own in the commentary")
-    if reply["type"] == "answer":
-        # An answer also names lines, gives times on the local clock, and lists what it left.
-        context = [[fact["element"], fact["time"], fact["until"]] for fact in reply["facts"]]
-        known = run.numbers | _numbers([context, reply["sections"]["undone"]])
-        if not _numbers(reply["text"]) <= known:
-            raise BreachError("G4", "a number that is in no result or argument of the run")
-
-
-def _is_measure(fact: Recorded, measure: Recorded) -> bool:
-    return all(
-        fact[part] == measure[part] for part in ("name", "label", "value", "unit", "element")
-    ) and all(_instant(fact[part]) == _instant(measure[part]) for part in ("time", "until"))
-
-
-def _instant(written: str | None) -> datetime | None:
-    return datetime.fromisoformat(written) if written else None
-
-
-def _numbers(value: object) -> set[float]:
-    if not isinstance(value, str):
-        value = _ESCAPE.sub(" ", json.dumps(value, ensure_ascii=False))
-    written = set(_NUMBER.findall(_NO_QUANTITY.sub(" ", value)))
-    return {float(number.replace(",", "")) for number in written}

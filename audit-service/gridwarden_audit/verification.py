@@ -8,7 +8,8 @@ from typing import Literal
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 
 from gridwarden_audit import chain, checkpoints
-from gridwarden_audit.guarantees import BreachError, Judge, Recorded
+from gridwarden_audit.chain import Recorded
+from gridwarden_audit.guarantees import BreachError, Judge
 from gridwarden_contracts.trail import Checkpoint
 
 
@@ -97,6 +98,12 @@ def read(line: bytes, seq: int) -> Recorded:
             return event
     except (ValueError, RecursionError):
         pass
+    if not (line.startswith(b'{"seq":') and line.endswith(b'"}')):
+        raise BrokenError(
+            f"Event {seq} was changed: its line is cut, reformatted or in another encoding. "
+            "Only the exported text itself can be verified.",
+            seq,
+        )
     raise BrokenError(f"Event {seq} was changed: it does not match its hash.", seq)
 
 

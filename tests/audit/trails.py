@@ -4,6 +4,7 @@ import json
 from datetime import UTC, datetime
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
 
 from gridwarden_audit import chain, checkpoints
 
@@ -28,3 +29,7 @@ def forge(lines, seq):
     events[seq - 1]["user"] = "someone else"
     forged, head = sealed(events)
     return forged, head.hash
+
+
+def public_pem(key):
+    return key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)

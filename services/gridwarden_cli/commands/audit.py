@@ -11,7 +11,7 @@ from gridwarden_contracts.trail import Checkpoint
 
 _EXIT_STATUS = {"verified": 0, "broken": 1, "tail_unverified": 3}
 # No event is this long, so a file without line ends is refused before it fills the memory.
-_MAX_LINE_BYTES = 256 * 2**20
+_MAX_LINE_CHARS = 256 * 2**20
 _EXISTING = click.Path(exists=True, dir_okay=False, path_type=Path)
 _out = click.option(
     "--out",
@@ -78,8 +78,9 @@ def verify(file: Path, public_key: Path | None, signed: tuple[Path, ...]) -> Non
     signed = signed or ((_beside(file),) if _beside(file).exists() else ())
     heads = [checkpoints.read(path) for path in signed]
     keys = checkpoints.read_public_keys(public_key) if public_key else []
-    with file.open("rb") as opened:
-        lines = iter(lambda: opened.readline(_MAX_LINE_BYTES), b"")
+    # An event is ASCII, so a mark or line ends that an editor added change nothing that was hashed.
+    with file.open(encoding="utf-8-sig", errors="replace") as opened:
+        lines = iter(lambda: opened.readline(_MAX_LINE_CHARS).encode(), b"")
         finding = verification.verify(lines, heads, keys)
     click.echo(f"{finding.state.replace('_', ' ').capitalize()}. {finding.text}")
     sys.exit(_EXIT_STATUS[finding.state])
