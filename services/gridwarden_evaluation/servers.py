@@ -1,0 +1,171 @@
+"""Throwaway PostgreSQL and Redis servers on loopback, from the machine's own programs."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+import psutil
+
+from gridwarden_runtime.errors import UnavailableError
+
+HOST = "127.0.0.1"
+START_TIMEOUT_S = 120
+STOP_TIMEOUT_S = 30
+
+_PERSISTENCE = {
+    "log": ("--save", "", "--appendonly", "yes", "--appendfsync", "always"),
+    "snapshots": ("--save", "1", "1"),
+    "none": ("--save", ""),
+}
+
+
+class NotInstalledError(UnavailableError):
+    pass
+
+
+class Server:
+    """A child process that can be killed, and started again on its port with its files."""
+
+    def __init__(
+        self,
+        url: str,
+        command: Sequence[str],
+        log: Path,
+        *,
+        environment: Mapping[str, str] | None = None,
+        user: str | None = None,
+    ) -> None:
+        self.url, self.log = url, log
+        self._command, self._environment, self._user = command, environment, user
+        self.start()
+
+    def start(self) -> None:
+        """Returns at once, before the server is ready."""
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(  # noqa: S603
+                self._command,
+                cwd=self.log.parent,
+                env=self._environment,
+                user=self._user,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    def kill(self) -> None:
+        """SIGKILL, also for its children: PostgreSQL's would go on answering."""
+        if not self.is_running:
+            return
+        # Stopped first, so that it starts no child after the list is made.
+        self.process.send_signal(signal.SIGSTOP)
+        with suppress(psutil.NoSuchProcess):
+            for child in psutil.Process(self.process.pid).children(recursive=True):
+                with suppress(psutil.NoSuchProcess):
+                    child.kill()
+        self.process.kill()
+        self.process.wait()
+
+    def wait_until(self, is_ready: Callable[[], bool]) -> None:
+        deadline = time.monotonic() + START_TIMEOUT_S
+        while not is_ready():
+            if not self.is_running or time.monotonic() > deadline:
+                raise UnavailableError(f"{self.url} did not start. {self.last_words()}")
+            time.sleep(0.05)
+
+    def last_words(self) -> str:
+        return "\n".join(["Its log ends:", *self.log.read_text(errors="replace").splitlines()[-8:]])
+
+
+@contextmanager
+def reserved_port() -> Iterator[int]:
+    """A port that the system gives to nobody else, also while its server is down."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind((HOST, 0))
+        port = holder.getsockname()[1]
+        if sys.platform != "linux":
+            # Only Linux lets a server bind a port that is held but not listened on.
+            holder.close()
+        yield port
+
+
+@contextmanager
+def postgres(*, durable: bool = True) -> Iterator[Server]:
+    """Its URL names no database, which leads to the empty one called `postgres`."""
+    # Debian keeps the server's programs off the PATH.
+    debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    programs = (debian[-1] if debian else _program("initdb", "PostgreSQL").resolve()).parent
+    # PostgreSQL refuses to run as root.
+    owner = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory(prefix="gridwarden-pg-") as folder, reserved_port() as port:
+        if owner:
+            shutil.chown(folder, owner)
+
+        def run(program: str, options: str) -> subprocess.CompletedProcess[str]:
+            return subprocess.run(  # noqa: S603
+                [programs / program, *options.split()],
+                user=owner,
+                cwd=folder,
+                capture_output=True,
+                text=True,
+                timeout=START_TIMEOUT_S,
+            )
+
+        made = run("initdb", "-D data -U postgres -A trust -E UTF8 --no-locale --no-sync")
+        if made.returncode:
+            raise UnavailableError(f"PostgreSQL's initdb failed: {made.stderr}")
+        options = f"-D data -h {HOST} -p {port} -c fsync={durable} -c max_connections=200"
+        command = [str(programs / "postgres"), *options.split(), "-k", ""]
+        url = f"postgresql://postgres@{HOST}:{port}"
+        server = Server(url, command, Path(folder, "log"), user=owner)
+        try:
+            server.wait_until(lambda: not run("pg_isready", f"-d {url}").returncode)
+            yield server
+        finally:
+            # Unlike SIGKILL, this frees its shared memory.
+            server.process.send_signal(signal.SIGQUIT)
+            with suppress(subprocess.TimeoutExpired):
+                server.process.wait(STOP_TIMEOUT_S)
+            server.kill()
+
+
+@contextmanager
+def redis(*, persistence: Literal["log", "snapshots", "none"] = "log") -> Iterator[Server]:
+    """After a kill, `log` has lost nothing, and `snapshots` is back where it was a second ago.
+
+    Its snapshot is dump.rdb, beside its log.
+    """
+    program = _program("redis-server", "Redis")
+    with tempfile.TemporaryDirectory(prefix="gridwarden-redis-") as folder, reserved_port() as port:
+        command = [str(program), "--bind", HOST, "--port", str(port), *_PERSISTENCE[persistence]]
+        server = Server(f"redis://{HOST}:{port}/0", command, Path(folder, "log"))
+        try:
+            server.wait_until(lambda: _listens(port))
+            yield server
+        finally:
+            server.kill()
+
+
+def _program(name: str, product: str) -> Path:
+    if found := shutil.which(name):
+        return Path(found)
+    raise NotInstalledError(f"{product} is not installed: {name} is not on the PATH.")
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        probe.settimeout(1)
+        return probe.connect_ex((HOST, port)) == 0
