@@ -36,12 +36,14 @@ def compare_series(found: Findings) -> Verdict:
 
 def list_series(found: Findings) -> Verdict:
     shown = [name for name in found if name.endswith(("_coverage", "_age"))]
-    return Verdict("The store holds {series_count.amount}: {series_count.element}.", shown)
+    labels = [found[name].label.removeprefix("Coverage of ") for name in shown[::2]]
+    others = ", and others" if found.number("series_count") > len(labels) else ""
+    return Verdict(f"The store holds {{series_count.amount}}: {', '.join(labels)}{others}.", shown)
 
 
 def _label(series: str) -> str:
     kind = describe(series)
-    return kind.label if kind else "the series"
+    return f"the {kind.label}" if kind else "the series"
 
 
 def _overview(found: Findings) -> list[str]:

@@ -52,7 +52,9 @@ def test_a_flat_series_has_no_peak():
 
 def test_the_list_shows_coverage_and_age():
     names = ("series_count", "series_1_samples", "series_1_coverage", "series_1_age")
-    assert verdict("list_series", dict.fromkeys(names, 1))[1] == set(names[2:])
+    text, mandatory = verdict("list_series", dict.fromkeys(names, 2))
+    assert text.endswith(": series_1_coverage, and others.")
+    assert mandatory == set(names[2:])
 
 
 def test_an_implausible_extreme_comes_with_the_plausible_one():
@@ -79,10 +81,10 @@ def compared(series, reference, **values):
 
 def test_a_comparison_says_which_series_is_higher():
     pair = ("generation.solar", "generation.wind")
-    assert compared(*pair).startswith("On average, solar generation is below wind generation")
+    assert compared(*pair).startswith("On average, the solar generation is below the wind")
     assert "5 MW against 6 MW, a difference of -1 MW" in compared(*pair)
-    assert "is above wind" in compared(*pair, bias=1)
-    assert "is level with wind" in compared(*pair, bias=0)
+    assert "is above the wind" in compared(*pair, bias=1)
+    assert "is level with the wind" in compared(*pair, bias=0)
 
 
 def test_only_a_forecast_has_an_error_and_a_percentage():

@@ -20,6 +20,7 @@ from tests.twin.measurements.builders import (
     T0,
     Answer,
     ask,
+    delivery,
     put,
     resources,
 )
@@ -128,6 +129,13 @@ async def test_only_a_forecast_has_values_in_the_future(store, database):
     assert barely_published.unavailable == "incomplete_data"
 
 
+async def test_weather_for_now_is_as_old_as_the_forecast_that_gave_it(store, database):
+    await store.write([delivery([20] * 48, "weather.temperature")], time=T0)
+    now = T0 + 30 * HOUR + QUARTER
+    answer = await ask(database, now - 6 * HOUR, now, "weather.temperature", now=now)
+    assert (answer["data_age"].value, answer["data_age"].unit, answer.flags) == (30, "hours", [])
+
+
 async def test_a_question_about_now_on_old_data_gives_its_age(store, database):
     await put(store, [5000])
     now = T0 + 72 * HOUR
@@ -222,7 +230,6 @@ async def test_the_list_gives_source_coverage_and_age(store, database):
 
     answer = Answer(await tools.list_series(twin, ListSeries()))
     assert answer.pick("series_1_samples", "series_1_coverage", "series_1_age") == (3, 75, 60)
-    assert answer["series_count"].element == "actual load"
     assert answer.result["series"][0]["source"] == "new.csv"
 
 

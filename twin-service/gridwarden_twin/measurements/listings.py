@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from gridwarden_twin.measurements.deliveries import Delivery
 from gridwarden_twin.measurements.samples import Integers, Mask, Samples
 
 _OVERLAPPING = (
-    select(tables.series.c.id, tables.sources.c.name, tables.sources.c.kind, tables.listings)
+    select(tables.series.c.id, *tables.sources.c["name", "kind", "time"], tables.listings)
     .join_from(tables.listings, tables.sources, tables.sources.c.id == tables.listings.c.source_id)
     .outerjoin(tables.series, tables.series.c.name == tables.listings.c.series)
     .where(
@@ -45,10 +46,15 @@ class Listing:
         )
 
 
+class Origin(NamedTuple):
+    name: str
+    stored_at: datetime
+
+
 class Listed(NamedTuple):
     by_series: defaultdict[str, list[Listing]]
     series_ids: dict[str, int]
-    source_names: dict[int, str]
+    origins: dict[int, Origin]
     sample_data: bool
 
 
@@ -77,9 +83,9 @@ async def fetch(
     wanted = {"names": list(names), "start_s": start_s, "end_s": end_s}
     found = (await connection.execute(_OVERLAPPING, wanted)).all()
     return Listed(
-        by_series(Listing(*row[3:]) for row in found),
+        by_series(Listing(*row[4:]) for row in found),
         series_ids={row.series: row.id for row in found if row.id},
-        source_names={row.source_id: row.name for row in found},
+        origins={row.source_id: Origin(row.name, row.time) for row in found},
         sample_data=any(row.kind == "sample" for row in found),
     )
 

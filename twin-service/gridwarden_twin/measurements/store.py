@@ -67,14 +67,21 @@ class Window:
 
     samples: Samples
     listings: Sequence[listings.Listing]
-    source_names: Mapping[int, str]
+    origins: Mapping[int, listings.Origin]
     # Whether its sources are sample data. Without any, ask the store.
     sample_data: bool = False
 
     @property
     def sources(self) -> tuple[str, ...]:
-        used = np.unique(self.samples.source_ids).tolist()
-        return tuple(dict.fromkeys(self.source_names[source_id] for source_id in used))
+        return tuple(dict.fromkeys(origin.name for origin in self._used_origins()))
+
+    @property
+    def updated_s(self) -> int:
+        """When the last of its samples, at least one, was stored."""
+        return seconds(max(origin.stored_at for origin in self._used_origins()))
+
+    def _used_origins(self) -> list[listings.Origin]:
+        return [self.origins[each] for each in np.unique(self.samples.source_ids).tolist()]
 
     @property
     def partial(self) -> bool:
@@ -170,7 +177,7 @@ class MeasurementStore:
             name: Window(
                 found.get(listed.series_ids.get(name, 0)) or Samples.empty(),
                 listed.by_series[name],
-                listed.source_names,
+                listed.origins,
                 listed.sample_data,
             )
             for name in names

@@ -84,9 +84,13 @@ def _age(series: Inspection, frame: Frame) -> list[Measure]:
         end_s = frame.spanning(series.extent).end_s
     else:
         return []
-    if end_s > frame.now_s and (known_ahead(series.name) or not series.samples):
+    label = series.kind.label
+    if end_s > frame.now_s and not series.samples:
         return []
-    return [frame.age("data_age", series.kind.label, end_s)]
+    if end_s > frame.now_s and known_ahead(series.name):
+        # The weather for this hour may be a forecast that was fetched days ago.
+        return [frame.age("data_age", f"the last update of {label}", series.window.updated_s)]
+    return [frame.age("data_age", f"the last sample of {label}", end_s)]
 
 
 def _reason(inspected: Sequence[Inspection], frame: Frame) -> Remark:

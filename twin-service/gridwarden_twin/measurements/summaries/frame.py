@@ -41,12 +41,11 @@ class Frame:
     def age_minutes(self, end_s: int) -> int:
         return max(self.now_s - end_s, 0) // 60
 
-    def age(self, name: str, subject: str, end_s: int) -> Measure:
+    def age(self, name: str, event: str, end_s: int) -> Measure:
         """Rounded down, in the largest unit of which there are at least five."""
         minutes = self.age_minutes(end_s)
         size, unit = next((each for each in _LONG_UNITS if minutes >= 5 * each[0]), (1, "minutes"))
-        label = f"Time since the last sample of {subject}"
-        return self.at(name, label, minutes // size, unit, self.this_minute_s)
+        return self.at(name, f"Time since {event}", minutes // size, unit, self.this_minute_s)
 
     def over(self, name: str, label: str, value: float, unit: str = "samples") -> Measure:
         time, until = self._bounds

@@ -28,6 +28,8 @@ _PARTIAL_SUM = Remark(
     code="partial_sum",
     text="The series is a sum, and its source gave only some of the parts: it may be too low.",
 )
+# A window that runs up to the present always cuts a sample, which casts no doubt on the data.
+_UP_TO_NOW_S = 120
 _USUAL_STEPS_S = (60, 300, 900, 1800, 3600, 86400)
 
 
@@ -82,11 +84,12 @@ def inspect(
     usable = ~non_finite & ~repeated
     implausible = plausibility.implausible(name, given[usable], frame.bidding_zone)[inside[usable]]
     samples = given[usable & inside]
+    cut = (samples.starts_s < frame.start_s) | (samples.ends_s > frame.end_s)
     faulty = {
         "non_finite": non_finite & inside,
         "repeated": repeated & inside,
         "implausible": implausible,
-        "out_of_window": (samples.starts_s < frame.start_s) | (samples.ends_s > frame.end_s),
+        "out_of_window": cut & (abs(frame.end_s - frame.now_s) > _UP_TO_NOW_S),
     }
     whole = np.array([frame.start_s]), np.array([frame.end_s])
     return Inspection(

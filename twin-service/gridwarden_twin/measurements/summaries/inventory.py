@@ -12,8 +12,6 @@ from gridwarden_twin.measurements.summaries.completeness import few
 from gridwarden_twin.measurements.summaries.frame import Frame
 
 MAX_SUMMARISED = len(STANDARD_SERIES)
-# Their labels fit the 400 characters that a reply gives to stored text.
-MAX_NAMED = 12
 
 _EMPTY = Remark(
     code="no_data",
@@ -28,14 +26,13 @@ def take_stock(extents: Collection[Extent], frame: Frame) -> Outcome:
     places = {name: place for place, name in enumerate(STANDARD_SERIES)}
     ordered = sorted(extents, key=lambda extent: places.get(extent.name, len(places)))
     listed = [row for extent in ordered if (row := _row(extent, frame.spanning(extent)))]
-    count = frame.at("series_count", "Stored series", len(listed), "series", frame.this_minute_s)
-    labels = [row.label for row in listed[:MAX_NAMED]] + ["and others"] * (len(listed) > MAX_NAMED)
-    measures = [count.model_copy(update={"element": ", ".join(labels)})]
+    count = len(listed)
+    measures = [frame.at("series_count", "Stored series", count, "series", frame.this_minute_s)]
     for place, row in enumerate(listed[:MAX_SUMMARISED], 1):
         measures += _measures(f"series_{place}", row, frame)
     summary = Summary(
         measures=tuple(measures),
-        flags=(_SHORTENED,) if len(listed) > MAX_SUMMARISED else (),
+        flags=(_SHORTENED,) if count > MAX_SUMMARISED else (),
         sources=few([row.source for row in listed]),
     )
     return Outcome(summary=summary, result=SeriesList(series=tuple(listed)).model_dump(mode="json"))
@@ -78,5 +75,5 @@ def _measures(prefix: str, row: StoredSeries, frame: Frame) -> list[Measure]:
             until=row.end,
             element=f"{row.name}, from {row.source}",
         ),
-        frame.age(f"{prefix}_age", row.label, seconds(row.end)),
+        frame.age(f"{prefix}_age", f"the last sample of {row.label}", seconds(row.end)),
     ]
