@@ -1,13 +1,15 @@
-"""The OpenAPI document: FastAPI's own, with the problem replies and the examples."""
+"""The OpenAPI document: FastAPI's own, with the problems, the tools' results and examples."""
 
 import json
 from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
+from pydantic.json_schema import models_json_schema
 
 from gridwarden_contracts.api import Progress
 from gridwarden_contracts.problems import PROBLEM_JSON, Problem
+from gridwarden_contracts.tools import WHITELIST
 
 DESCRIPTION = (
     "Ask about the transmission grid in plain words. A reply is HTTP 200 whatever its `type`. "
@@ -26,6 +28,7 @@ _PROBLEMS = {
     "503": "A service that the guarantees depend on is down, so nothing ran or was delivered.",
 }
 _NEEDS_BODY = ("400", "409", "413")
+_REFERENCE = "#/components/schemas/{model}"
 
 
 def complete(app: FastAPI) -> None:
@@ -35,8 +38,7 @@ def complete(app: FastAPI) -> None:
     schemas = document["components"]["schemas"]
     for unused in ("HTTPValidationError", "ValidationError"):
         del schemas[unused]
-    for model in (Problem, Progress):
-        schemas[model.__name__] = model.model_json_schema(mode="serialization")
+    _add_unrouted_models(schemas)
     examples = json.loads(Path(__file__).with_name("examples.json").read_bytes())
     for name, example in examples.items():
         schemas[name]["examples"] = [example]
@@ -46,6 +48,23 @@ def complete(app: FastAPI) -> None:
             operation["responses"].update({status: _problem(status) for status in statuses})
 
 
+def _add_unrouted_models(schemas: dict[str, Any]) -> None:
+    """Those that no route's signature names, so that a generated client has their types too."""
+    results = {name: tool.result for name, tool in WHITELIST.items()}
+    _, found = models_json_schema(
+        [(model, "serialization") for model in (Problem, Progress, *results.values())],
+        ref_template=_REFERENCE,
+    )
+    for name, schema in found["$defs"].items():
+        schemas.setdefault(name, schema)
+    choices = [{"$ref": _REFERENCE.format(model=model.__name__)} for model in results.values()]
+    named = ", ".join(f"`{model.__name__}` for `{name}`" for name, model in results.items())
+    schemas["CallResult"]["properties"]["result"] = {
+        "anyOf": [*choices, {"type": "null"}],
+        "description": f"{named}. Null if the call had no result.",
+    }
+
+
 def _statuses(method: str, operation: dict[str, Any]) -> list[str]:
     if "security" not in operation:
         return []
@@ -53,5 +72,5 @@ def _statuses(method: str, operation: dict[str, Any]) -> list[str]:
 
 
 def _problem(status: str) -> dict[str, Any]:
-    schema = {"$ref": "#/components/schemas/Problem"}
+    schema = {"$ref": _REFERENCE.format(model="Problem")}
     return {"description": _PROBLEMS[status], "content": {PROBLEM_JSON: {"schema": schema}}}

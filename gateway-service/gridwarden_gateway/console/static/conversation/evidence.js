@@ -1,0 +1,94 @@
+/** @import { Call, Fact, Reply } from "gridwarden-api" */
+import { resultOf, trail } from "../api/lookups.js";
+import { showTime } from "../page/clock.js";
+import { chip, loaded, note, terms } from "../page/controls.js";
+import { h } from "../page/dom.js";
+import { openPanel } from "../page/panel.js";
+import { amount, plain, toolName } from "../page/words.js";
+
+/**
+ * A link and not a button, because a button cannot wrap inside a sentence.
+ * @param {Reply} reply
+ * @param {Fact} fact
+ */
+export function factLink(reply, fact, text = fact.text) {
+  /** @param {Event} event */
+  function onclick(event) {
+    event.preventDefault();
+    const call = reply.calls.find(({ call_id }) => call_id === fact.call_id);
+    if (call) openEvidence(reply, call, fact);
+  }
+  return h("a", { class: "fact", href: "#", title: "Open the evidence", onclick }, text);
+}
+
+/** @param {Reply} reply @param {Call} call @param {Fact} [fact] */
+export function openEvidence(reply, call, fact) {
+  const args = Object.entries(call.args).map(([name, value]) => {
+    const assumed = call.assumed.includes(name) && chip("Assumed", "warning");
+    return /** @type {[string, any]} */ ([name, [h("code", {}, plain(value)), " ", assumed]]);
+  });
+  openPanel(
+    "Evidence",
+    fact && factPart(fact),
+    h("h3", {}, "Call"),
+    terms([
+      ["Tool", [`${toolName(call.tool)} `, h("code", {}, call.tool)]],
+      ["Id", h("code", {}, call.call_id)],
+    ]),
+    args.length > 0 && [h("h3", {}, "Validated arguments"), terms(args)],
+    loaded(() => (call.status === "executed" ? origin(reply, call) : recorded(reply, call))),
+  );
+}
+
+/** @param {Fact} fact */
+function factPart({ id, label, value, unit, time, until, element }) {
+  const shown = typeof value === "number" && unit ? amount(value, unit) : String(value);
+  return [
+    h("div", {}, h("p", { class: "muted" }, label), h("p", { class: "headline" }, shown)),
+    terms([
+      [until ? "From" : "Time", time && showTime(time)],
+      ["Until", until && showTime(until)],
+      ["Element", element],
+      ["Fact", `${id}, ${id.startsWith("P") ? "a validated argument" : "computed by the twin"}`],
+    ]),
+  ];
+}
+
+/** @param {Reply} reply @param {Call} call */
+async function origin(reply, call) {
+  const { summary, seq } = await resultOf(call.call_id);
+  const sources = summary.sources.map((source) => h("li", {}, source));
+  // Somebody who approved another's proposal may read its result, but not its session's trail.
+  const event = await recorded(reply, call, seq).catch(() => [
+    h("h3", {}, "Audit event"),
+    terms([["Number", String(seq)]]),
+  ]);
+  return [
+    h("h3", {}, "Data source"),
+    h("ul", { class: "plain-list" }, sources),
+    h(
+      "div",
+      { class: "line" },
+      summary.simulated && chip("Simulated, not measured"),
+      summary.sample_data && chip("Sample data", "warning"),
+    ),
+    summary.flags.map((flag) => note("Data quality", "warning", flag.text)),
+    event,
+  ];
+}
+
+/** @param {Reply} reply @param {Call} call @param {number} [seq] */
+async function recorded({ session_id }, { call_id }, seq) {
+  const events = await trail({ session_id, call_id });
+  const event = events.find((candidate) => candidate.seq === seq) ?? events[0];
+  if (!event) throw new Error("The audit trail holds no event of this call.");
+  return [
+    h("h3", {}, "Audit event"),
+    terms([
+      ["Number", String(event.seq)],
+      ["Kind", h("code", {}, event.kind)],
+      ["Recorded", showTime(event.time, true)],
+      ["Hash", h("code", {}, event.hash)],
+    ]),
+  ];
+}

@@ -1,0 +1,125 @@
+/** @import { Fact, Reply } from "gridwarden-api" */
+/** @import { Tone } from "../page/controls.js" */
+import { button, chip, folded, note } from "../page/controls.js";
+import { h } from "../page/dom.js";
+import { duration } from "../page/words.js";
+import { figure } from "../pictures/figure.js";
+import { approvalCard } from "./approval.js";
+import { factLink } from "./evidence.js";
+import { openTrace } from "./trace.js";
+
+/** @type {Record<Reply["type"], [string, Tone]>} */
+const KINDS = {
+  answer: ["Answer", "plain"],
+  approval_request: ["Proposal", "plain"],
+  clarification: ["Question", "plain"],
+  diagnostic: ["No result", "warning"],
+  refusal: ["Not done", "plain"],
+};
+const PLANNERS = { model: "Planned by the model", rules: "Planned by rules", form: "From a form" };
+
+/**
+ * @param {Reply} reply
+ * @param {object} thread
+ * @param {boolean} [thread.pictured] Whether the pictures load at once.
+ * @param {boolean} [thread.traceable] Only a session's owner may read its trail.
+ * @param {(message: string) => void} [thread.choose] Absent once the question has been answered.
+ * @param {(outcome: Reply | null) => void} [thread.decided]
+ */
+export function replyCard(
+  reply,
+  { pictured = true, traceable = true, choose, decided = () => {} } = {},
+) {
+  const { sections, approval, commentary } = reply;
+  const executed = reply.calls.filter((call) => call.status === "executed");
+  const isPartial =
+    reply.type === "diagnostic" && executed.length > 0 && sections.results.length > 0;
+  const marks = h(
+    "header",
+    { class: "line" },
+    isPartial ? chip("Incomplete", "warning") : chip(...KINDS[reply.type]),
+    sections.simulated && chip("Simulated, not measured"),
+    sections.sample_data && chip("Sample data", "warning"),
+  );
+  const alarm = (/** @type {string} */ label) => marks.firstChild?.after(chip(label, "alarm"));
+  const options = reply.options.map(({ label, message }) =>
+    button(label, () => choose?.(message), { disabled: !choose }),
+  );
+  // The card says all that a proposal's own sentence does, which comes last.
+  const verdicts = approval ? sections.verdicts.slice(0, -1) : sections.verdicts;
+  const callId = reply.calls.find(({ status }) => status === "awaiting_approval")?.call_id;
+  return h(
+    "div",
+    { class: "card stack reply" },
+    marks,
+    verdicts.map((spans) => verdict(reply, spans)),
+    options.length > 0 && h("div", { class: "line options" }, options),
+    notes("Assumed", sections.understood),
+    notes("Not done", sections.undone),
+    notes("Data quality", sections.data_quality),
+    approval && approvalCard(approval, decided, callId),
+    commentary && note("Model commentary", "plain", h("p", {}, linked(reply, commentary))),
+    executed.map((call) => figure(reply, call, pictured, alarm)),
+    results(reply),
+    h(
+      "footer",
+      { class: "line muted" },
+      `${PLANNERS[reply.planner]} in ${duration(reply.timings_ms.total)}`,
+      traceable && button("Trace", () => openTrace(reply), { class: "quiet end" }),
+    ),
+  );
+}
+
+/** @param {Reply} reply @param {Reply["sections"]["verdicts"][0]} spans */
+function verdict(reply, spans) {
+  const parts = spans.map(({ text, fact: id }) => {
+    const fact = reply.facts.find((candidate) => candidate.id === id);
+    return fact ? factLink(reply, fact, text) : text;
+  });
+  return h("p", { class: "verdict" }, parts);
+}
+
+/** @param {string} title @param {string[]} sentences */
+function notes(title, sentences) {
+  const paragraphs = sentences.map((text) => h("p", {}, text));
+  return sentences.length > 0 && note(title, "warning", paragraphs);
+}
+
+/**
+ * Governance puts a fact's whole statement in the place of the model's reference to it.
+ * @param {Reply} reply
+ * @param {string} text
+ */
+function linked(reply, text) {
+  /** @type {(string | Node)[]} */
+  let parts = [text];
+  for (const fact of reply.facts.toSorted((a, b) => b.text.length - a.text.length)) {
+    parts = parts.flatMap(
+      /** @returns {typeof parts} */ (part) =>
+        typeof part === "string"
+          ? part.split(fact.text).flatMap((rest, at) => [at ? factLink(reply, fact) : "", rest])
+          : [part],
+    );
+  }
+  return parts;
+}
+
+/** @param {Reply} reply */
+function results(reply) {
+  const { results: ids, sources } = reply.sections;
+  const stated = ids.flatMap((id) => reply.facts.filter((fact) => fact.id === id));
+  const further = reply.facts.filter(({ id }) => id.startsWith("F") && !ids.includes(id));
+  /** @param {string} title @param {Fact[]} facts */
+  function list(title, facts) {
+    const items = facts.map((fact) => {
+      const label = h("span", {}, fact.label);
+      const value = fact.text.slice(fact.label.length + 1).trim();
+      return h("li", {}, label, h("span", {}, factLink(reply, fact, value)));
+    });
+    const all = h("ul", { class: "facts" }, items);
+    return facts.length > 0 && folded(`${title} (${facts.length})`, all);
+  }
+  const origins = sources.map((source) => h("p", { class: "source" }, `Source: ${source}.`));
+  const parts = [list("Results", stated), list("Further facts", further), origins];
+  return sources.length > 0 && h("div", { class: "results" }, parts);
+}

@@ -1,0 +1,56 @@
+// Times on the control room's clock, whatever the zone and the clock of this workstation.
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+let offsets = offsetsOf("UTC");
+let aheadMs = 0;
+
+/** @param {string} timeZone */
+function offsetsOf(timeZone) {
+  return new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
+}
+
+/** @param {{timezone: string, now: string}} server */
+export function setClock(server) {
+  offsets = offsetsOf(server.timezone);
+  aheadMs = Date.parse(server.now) - Date.now();
+}
+
+export function now() {
+  return Date.now() + aheadMs;
+}
+
+/** @param {number} instant */
+function offset(instant) {
+  return /[+-]\d\d:\d\d/.exec(offsets.format(instant))?.[0] ?? "+00:00";
+}
+
+/** The local time, as if it were UTC. @param {number} instant */
+export function toWall(instant) {
+  return 2 * instant - Date.parse(new Date(instant).toISOString().replace("Z", offset(instant)));
+}
+
+/** @param {number} wall */
+export function fromWall(wall) {
+  const guess = 2 * wall - toWall(wall);
+  return wall - (toWall(guess) - guess);
+}
+
+/** ISO 8601 with the local offset. @param {number | string} time */
+export function iso(time) {
+  const instant = new Date(time).getTime();
+  return new Date(toWall(instant)).toISOString().slice(0, 19) + offset(instant);
+}
+
+/** As replies write it: 2020-07-31 14:00 +03:00. @param {number | string} time */
+export function showTime(time, withSeconds = false) {
+  const text = iso(time);
+  return `${text.slice(0, 10)} ${text.slice(11, withSeconds ? 19 : 16)} ${text.slice(19)}`;
+}
+
+/** @param {number | string} time */
+export function showHour(time) {
+  return iso(time).slice(11, 16);
+}

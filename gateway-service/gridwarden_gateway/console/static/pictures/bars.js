@@ -1,0 +1,34 @@
+/** @import { Content } from "../page/dom.js" */
+import { SIGNS } from "../page/controls.js";
+import { h } from "../page/dom.js";
+import { amount } from "../page/words.js";
+import { legend } from "./canvas.js";
+
+/**
+ * @typedef {object} Bar
+ * @property {Content} name
+ * @property {Content} [detail]
+ * @property {number | null | undefined} percent
+ * @property {number | null} [before]
+ * @property {boolean} isAbnormal
+ */
+
+/** Loadings against the rating. @param {string} title @param {Bar[]} bars */
+export function loadingBars(title, bars) {
+  const top = Math.max(115, ...bars.flatMap(({ percent, before }) => [percent ?? 0, before ?? 0]));
+  const items = bars.map(({ name, detail, percent, before, isAbnormal }) => {
+    const value = [isAbnormal && `${SIGNS.alarm} `, percent == null ? "–" : amount(percent, "%")];
+    const track = h(
+      "span",
+      { class: "track", "--rating": 100 / top },
+      h("span", { class: "fill", "--share": (percent ?? 0) / top }),
+      before != null && h("span", { class: "before", "--share": before / top }),
+    );
+    const label = h("div", {}, name, detail && h("small", {}, detail));
+    return h("li", { class: isAbnormal && "abnormal" }, label, track, h("strong", {}, value));
+  });
+  const hasBefore = bars.some(({ before }) => before != null);
+  const key = legend([["rating", "Rating"], hasBefore && ["earlier", "Before the outage"]]);
+  const heading = h("div", { class: "line" }, h("h3", {}, title), key);
+  return h("div", { class: "ranking" }, heading, h("ol", { class: "bars" }, items));
+}

@@ -1,0 +1,108 @@
+/** @import { RecordedEvent } from "gridwarden-api" */
+import { api } from "../api/client.js";
+import { EVENT_KINDS, gist, openTrace, toneOf } from "../conversation/trace.js";
+import { fromWall, iso, showTime } from "../page/clock.js";
+import {
+  button,
+  chip,
+  field,
+  json,
+  loaded,
+  note,
+  onSubmit,
+  paged,
+  row,
+  table,
+} from "../page/controls.js";
+import { fill, h } from "../page/dom.js";
+import { openPanel } from "../page/panel.js";
+import { amount } from "../page/words.js";
+import { sheet } from "./sheet.js";
+
+const COLUMNS = ["Event", "Time", "Kind", "User", "Tool", "Detail"];
+const RECHECK_MS = 3000;
+
+export function auditView() {
+  const time = () => h("input", { placeholder: "YYYY-MM-DD HH:MM" });
+  const [since, until, user] = [time(), time(), h("input")];
+  const [tool, kind] = [h("input", { list: "tools" }), h("input", { list: "kinds" })];
+  const options = (/** @type {string[]} */ names) => names.map((value) => h("option", { value }));
+  const tools = h("datalist", { id: "tools" });
+  // Only a convenience: any name can be typed.
+  api("get", "/tools/").then(
+    (list) => fill(tools, options(list.tools.map(({ name }) => name))),
+    () => {},
+  );
+  const results = h("div", { class: "card flush" });
+  function search() {
+    const body = h("tbody");
+    const [from, to] = [since.value, until.value];
+    const names = { user: user.value.trim(), tool: tool.value.trim(), kind: kind.value.trim() };
+    /** @param {number} [after] */
+    async function page(after) {
+      const query = { ...names, since: instant(from), until: instant(to), after, limit: 50 };
+      const found = await api("get", "/audit/", { query: { ...query, order: "newest" } });
+      return { items: found.events.map(entry), next: found.next };
+    }
+    return fill(results, table(COLUMNS, body), paged(body, page, "No event matches."));
+  }
+  const form = h(
+    "form",
+    { class: "fields", role: "search", onsubmit: onSubmit(search) },
+    [field("From", since), field("Until", until), field("User", user)],
+    [field("Tool", tool), tools, field("Kind", kind)],
+    h("datalist", { id: "kinds" }, options(EVENT_KINDS)),
+    h("button", { class: "primary" }, "Search"),
+  );
+  return sheet("Audit trail", "Every session, newest first.", verification(), form, search());
+}
+
+/** A time without an offset is the control room's. @param {string} text */
+function instant(text) {
+  if (!text.trim()) return undefined;
+  const form = /^(\d{4}-\d\d-\d\d)(?:[ T](\d\d:\d\d)(:\d\d)? ?(Z|[+-]\d\d:\d\d)?)?$/;
+  const [, day, clock = "00:00", seconds = ":00", offset] = form.exec(text.trim()) ?? [];
+  const written = `${day}T${clock}${seconds}`;
+  const wall = new Date(`${written}Z`);
+  // Date turns 30 February into a day of March.
+  if (!wall.toJSON()?.startsWith(written)) {
+    throw new Error(`“${text}” is no time of the form YYYY-MM-DD HH:MM.`);
+  }
+  return offset ? written + offset : iso(fromWall(wall.getTime()));
+}
+
+function verification() {
+  const place = h("div", { role: "status" });
+  async function state() {
+    const found = await api("get", "/audit/verification/");
+    if (found.state === "checking") setTimeout(() => place.isConnected && check(), RECHECK_MS);
+    const titles = { intact: "Trail verifies", checking: "Checking", broken: "Trail is broken" };
+    const checked = `${amount(found.checked)} of ${amount(found.count)} events found sound`;
+    return note(
+      titles[found.state],
+      found.state === "broken" ? "alarm" : "plain",
+      h("p", {}, found.text, h("small", {}, `${checked}, ${showTime(found.checked_at, true)}.`)),
+      button("Check again", check),
+    );
+  }
+  function check() {
+    return fill(place, loaded(state));
+  }
+  return check();
+}
+
+/** @param {RecordedEvent} event */
+function entry(event) {
+  const { seq, session_id, run_id } = event;
+  const trace =
+    session_id && run_id && button("Trace of its run", () => openTrace({ session_id, run_id }));
+  const open = () => openPanel(`Event ${seq}`, trace, json(event));
+  return row(
+    button(String(seq), open, { class: "link", "aria-label": `Event ${seq}` }),
+    h("time", {}, showTime(event.time, true)),
+    chip(event.kind, toneOf(event)),
+    h("span", { class: "unbroken" }, event.user),
+    h("code", {}, event.tool),
+    h("p", { class: "clipped" }, gist(event)),
+  );
+}
