@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 
+# A second time after a comma. There is no doubt if both turn out to be the same.
+RESTATED = "restated"
+
 
 @dataclass
 class Notes:

@@ -251,8 +251,17 @@ def _clock_first(start: Token, zone: Token | None, first: Token, to: Token, *res
     return _stamp_to_stamp(first, None, start, zone or end_zone, to, last, to, end)
 
 
+@_ranges.on(f"clock zone? date {_TO} clock next? daypart?")
+def _date_within(start: Token, zone: Token | None, day: Token, *rest: Token) -> Token:
+    _, end, following, part = rest
+    last = dates.between(day.value, dates.part_of(day.value, 1, 1)) if following else day.value
+    closing = end.value.during(part.value) if part else end.value
+    return Token("stretch", (last, start.value, closing, zone and zone.value))
+
+
 @_ranges.on(f"clock zone? {_TO} clock")
-def _clock_to_clock(start: Token, zone: Token | None, _: Token, end: Token) -> Token:
+@_ranges.on(f"clock zone? {_TO} clock next daypart")
+def _clock_to_clock(start: Token, zone: Token | None, _: Token, end: Token, *_a: Token) -> Token:
     opening = replace(start.value, either_half=False)
     return Token("hours", (opening, end.value, zone and zone.value))
 

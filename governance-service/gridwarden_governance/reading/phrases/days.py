@@ -47,8 +47,8 @@ def _in_digits(token: Token) -> Token:
             return _date(dates.in_doubt(Written(_full_year(year), month, day)))
         case (day, month, year):
             return _date(Written(_full_year(year), month, day))
-        case (year, month) | (month, year) if year > 99:
-            return _date(Written(year, month))
+        case (one, other) if max(one, other) > 99:
+            return _date(Written(max(one, other), min(one, other)))
     return _date(Written(None, token.value[1], token.value[0]))
 
 
@@ -147,7 +147,7 @@ def _relative_year(token: Token) -> Token:
 
 @_single.on("last|previous|next|this weekday")
 def _which_weekday(which: Token, day: Token) -> Token:
-    return Token("date", dates.weekday(day.value, which.kind), "relative")
+    return Token("date", dates.weekday(day.value, which.kind), f"weekday {day.value}")
 
 
 @_single.on("unit number year?")
@@ -204,7 +204,7 @@ def _counted_distance(count: Token, unit: Token, way: Token) -> Token:
         distance = _CLOCK_UNITS[unit.value] * max(-(10**6), min(steps, 10**6))
         return Token("shift", distance, way.kind)
     if way.kind != "ago":
-        return Token("date", dates.shifted(unit.value, steps), "relative")
+        return Token("date", dates.shifted(unit.value, steps), "shifted")
 
     def ago(calendar: Calendar) -> Days:
         day = calendar.today + dates.step_of(unit.value, steps)
@@ -255,6 +255,14 @@ def _date_and_weekday(dated: Token, comma: Token | None, day: Token) -> Token:
     return _weekday_and_date(day, comma, dated)
 
 
+@_weekdays.on("date comma? date")
+def _weekday_spelled_out(day: Token, _: Token | None, dated: Token) -> Token | None:
+    """ "Last Tuesday (2 December)"."""
+    sort, _a, number = day.text.partition(" ")
+    exact = isinstance(dated.value, Written) and dated.value.day
+    return _with_weekday(dated.value, int(number)) if sort == "weekday" and exact else None
+
+
 @_weekdays.on("weekday")
 def _weekday(day: Token) -> Token:
     return Token("date", dates.weekday(day.value, ""), "relative")
@@ -276,6 +284,9 @@ def _same_but_earlier(same: Token, dated: Token) -> Token | None:
 @_qualified.on("date date")
 def _in_relative_year(first: Token, second: Token) -> Token | None:
     written = first.value
+    if first.text == "shifted" and second.lead in ("", "the"):
+        # "The day before 12 March."
+        return _date(lambda calendar: written(calendar._replace(anchor=second.value(calendar))))
     if first.text == "holiday" and isinstance(second.value, Written) and second.value.day:
         return second
     if not isinstance(written, Written):
@@ -306,6 +317,25 @@ def _first_part(nth: Token, count: Token | None, unit: Token, whole: Token) -> T
         return None
     length = (count.value if count else 1) * (7 if unit.value == "week" else 1)
     return _date(dates.part_of(whole.value, (nth.value - 1) * length, length))
+
+
+@_qualified.on("number unit until? date")
+def _days_from(count: Token, unit: Token, until: Token | None, edge: Token) -> Token | None:
+    """ "The 3 days starting 10 March", "the 48 hours ending 16 March"."""
+    hours = count.value * {"hour": 1, "day": 24, "week": 168}.get(unit.value, 0)
+    if not hours or hours % 24 or not (until or edge.lead == "from"):
+        return None
+    return _date(dates.part_of(edge.value, -hours // 24 if until else 0, hours // 24))
+
+
+@_qualified.on("unit|containing until date")
+def _week_ending(unit: Token, until: Token, edge: Token) -> Token | None:
+    return _days_from(Token("number", 1), unit, until, edge) if unit.value == "week" else None
+
+
+@_qualified.on("ordinal half date")
+def _half_of(nth: Token, _: Token, whole: Token) -> Token | None:
+    return _date(dates.half_of(whole.value, nth.value)) if nth.value < 3 else None
 
 
 @_qualified.on("unit|containing date")

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from gridwarden_contracts.catalogue import Catalogue
 from gridwarden_contracts.tools.grid import MAX_OUTAGES
 from gridwarden_governance.reading.phrases.rules import Rules
-from gridwarden_governance.reading.words.tokens import Token, kind_at
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at
 
 _TIME_FOLLOWS = "unit|month|daypart|statistic"
+_NEARBY = 15
 _numbers, _labels = Rules(), Rules()
 
 
@@ -101,7 +102,7 @@ def _number_list(tokens: list[Token], index: int, certain: bool) -> tuple[tuple[
     while index < len(tokens) and len(numbers) <= MAX_OUTAGES:
         token = tokens[index]
         sure = certain and not numbers and not token.lead
-        if sure and token.kind == "digits" and "/" in token.text and max(token.value) < 100:
+        if sure and token.kind == "digits" and _lists_lines(tokens, index):
             numbers += token.value
         elif sure and token.kind == "year":
             numbers.append(token.value)
@@ -118,6 +119,14 @@ def _number_list(tokens: list[Token], index: int, certain: bool) -> tuple[tuple[
         while index < min(end + 3, len(tokens)) and _separates(tokens[index]):
             index += 1
     return tuple(numbers), end
+
+
+def _lists_lines(tokens: list[Token], index: int) -> bool:
+    """ "Lines 12/3/25" are three lines only if something else gives the day."""
+    token = tokens[index]
+    others = (*tokens[max(0, index - _NEARBY) : index], *tokens[index + 1 : index + _NEARBY])
+    dated = len(token.value) == 2 or has(others, "digits", "month", "day", "weekday", "now")
+    return "/" in token.text and max(token.value) < 100 and dated
 
 
 def _separates(token: Token) -> bool:
@@ -156,6 +165,18 @@ def _voltage_level(*_: Token) -> Token:
     return Token("kv")
 
 
+@_numbers.on("number number number?")
+def _spoken_year(century: Token, tens: Token, ones: Token | None) -> Token | None:
+    if century.text != "twenty" or not tens.text.isalpha() or tens.value < 10:
+        return None
+    return Token("year", 2000 + tens.value + (ones.value if ones else 0))
+
+
+@_numbers.on("all element? restore restore?")
+def _all_in_service(_: Token, _a: Token | None, restore: Token, _b: Token | None) -> Token | None:
+    return Token("study", "intact") if restore.value == "back" else None
+
+
 @_numbers.on("number number|ordinal")
 def _compound(tens: Token, ones: Token) -> Token | None:
     if tens.text.isalpha() and ones.text.isalpha() and tens.value >= 20 and ones.value < 10:
@@ -163,9 +184,29 @@ def _compound(tens: Token, ones: Token) -> Token | None:
     return None
 
 
-@_numbers.on("reference id? number|year")
+@_numbers.on("reference unknown? dash? id? number|year", unless="month")
 def _own_label(*_: Token | None) -> Token:
     return Token("filler")
+
+
+@_numbers.on("unknown dash number")
+def _own_code(_: Token, _a: Token, number: Token) -> Token | None:
+    return Token("filler") if len(number.text) > 2 else None
+
+
+@_numbers.on("relation number|dotted|year measure|hint?", unless="month|unit")
+def _threshold(*_: Token | None) -> Token:
+    return Token("threshold")
+
+
+@_numbers.on("number number")
+def _hundreds(count: Token, hundred: Token) -> Token | None:
+    value = 100 * count.value
+    return (
+        Token("number", value, f"{value:04}")
+        if hundred.text == "hundred" and count.value > 1
+        else None
+    )
 
 
 @_numbers.on("named")

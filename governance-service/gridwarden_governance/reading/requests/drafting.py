@@ -30,6 +30,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, values
 _LINKS = ("same", "corrected", "continues", "answers", "instead", "that_time", "also")
 _GRAIN_DAYS = {"hour": 0, "day": 1, "week": 7, "month": 31}
 _WHOLE_GRID = "The result covers the whole grid, not only the element you named."
+_OWN_LIMITS = "Violations are counted against the network's own limits, not the one you gave."
 
 
 def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
@@ -112,7 +113,9 @@ def _when(tokens: list[Token], tool: str, base: Draft, before: Draft, setting: S
         or forecasts(tokens)
         or "price.day_ahead" in values(tokens, "series")
     )
-    relative = any(token.text == "relative" for token in tokens if token.kind == "date")
+    relative = any(
+        token.text in ("relative", "shifted") for token in tokens if token.kind == "date"
+    )
     anchor = before.when.days if base.tool or relative or has(tokens, "added") else None
     calendar = Calendar(now.date(), anchor, 31 if ahead else 0)
     inherited = base.when
@@ -159,7 +162,10 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     elements = set(values(tokens, "element")) - {"generator", "load"}
     notes.qualified |= has(tokens, "station", "pick", "lines", "circuits", "kv") or bool(elements)
     notes.qualified |= has(tokens, "capital") and not weather
-    notes.doubt("count", has(tokens, "count") and "samples" not in asks)
+    notes.doubt(
+        "count", has(tokens, "count") and "samples" not in asks and not _counts_units(tokens)
+    )
+    notes.left_out += ["Wind is onshore and offshore together."] * has(tokens, "onshore")
     if draft.when.start and not draft.when.end and not asks:
         asks = ("mean",)
     elif (has(tokens, "last") and not asks) or (draft.when.now and not has(tokens, "statistic")):
@@ -167,6 +173,12 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     draft = replace(draft, tool=tool, quantities=quantities, asks=asks)
     _judge_grain(draft, tokens, notes)
     return draft
+
+
+def _counts_units(tokens: list[Token]) -> bool:
+    """ "How many MW" asks for a value, and "how many hours" for a count."""
+    after = next(tokens[i + 1 : i + 2] for i, token in enumerate(tokens) if token.kind == "count")
+    return has(after, "hint", "statistic", "series")
 
 
 def _judge_grain(draft: Draft, tokens: list[Token], notes: Notes) -> None:
@@ -189,8 +201,9 @@ def _study(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draf
     if "loading" in metrics:
         asks.append("max_line_loading")
     notes.doubt("statistic", statistics and not metrics and not has(tokens, "element", "study"))
-    if draft.tool != OUTAGES and has(tokens, "station", "pick", "lines", "circuits"):
-        notes.left_out.append(_WHOLE_GRID)
+    named = draft.tool != OUTAGES and has(tokens, "station", "pick", "lines", "circuits")
+    notes.left_out += [_WHOLE_GRID] * (named or "watched" in metrics)
+    notes.left_out += [_OWN_LIMITS] * ("threshold" in metrics)
     notes.qualified |= has(tokens, "country", "capital")
     if draft.when == When() and has(tokens, "present") and draft.tool != OUTAGES:
         draft = replace(draft, when=When(now=True), assumes_now=True)

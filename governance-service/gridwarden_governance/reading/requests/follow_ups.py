@@ -7,7 +7,7 @@ from gridwarden_governance.reading.requests.drafting import as_answer, draft_of
 from gridwarden_governance.reading.requests.drafts import Draft, Setting
 from gridwarden_governance.reading.sentences.clauses import Clause, family
 from gridwarden_governance.reading.times.when import When
-from gridwarden_governance.reading.words.kinds import DAYS, MEANING, NUMBERS, TIME
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, MEANING, NUMBERS, SUBJECT, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _MOST_DRAFTS = 12
@@ -46,6 +46,10 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
         if index == 0 and memory.guessed:
             alone = draft_of(tokens, Draft(), setting._replace(notes=type(setting.notes)()))
             setting.notes.doubt("builds on a guess", made != [alone])
+        if index == 0 and made == bases and memory.open_at is None:
+            # Words that change nothing were not understood, unless they ask for a repeat.
+            repeats = has(tokens, "same", "run", "statistic", *SUBJECT, *DAYS, *CLOCKS)
+            setting.notes.doubt("nothing changed", not repeats)
         if index and clause.joint == "correction":
             setting.notes.doubt("correction", len(drafts) > len(previous))
             # "Sorry" may also open a second request, once the first is complete.

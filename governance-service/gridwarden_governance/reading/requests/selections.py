@@ -24,6 +24,7 @@ def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> 
         if (token.kind, token.value) != ("number", len(own))
         or kind_at(tokens, index + 1) not in ("lines", "element")
     ]
+    notes.doubt("which lines", _named_apart(tokens))
     own += _loose_lines(tokens, base, notes)
     circuits = values(tokens, "circuits")
     if base.circuits and (own or has(tokens, "both", "all")) and not circuits:
@@ -39,15 +40,29 @@ def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> 
     spared = set(_numbers(denied(tokens), "lines", "number", "numbers"))
     notes.doubt("negation", has(denied(tokens), "circuits", "outage"))
     notes.doubt("negation", spared and (lines <= spared or not (own or spared <= lines)))
+    notes.doubt("together or apart", has(tokens, "each") and len(lines) > 1)
     pending = circuits if own or circuits else base.circuits
     return replace(draft, lines=tuple(sorted(lines - spared)), circuits=tuple(pending))
+
+
+def _named_apart(tokens: list[Token]) -> bool:
+    """Lines in separate statements, not all of which say that theirs are out."""
+    statements, parted = 0, True
+    for token in tokens:
+        if token.kind == "lines":
+            statements, parted = statements + parted, False
+        parted |= token.kind in ("ask", "narration", "if", "metric", "simulate", "unknown")
+    outages = sum(token.kind in ("outage", "also") for token in tokens)
+    return len(values(tokens, "lines")) > 1 and statements > max(1, outages)
 
 
 def _loose_lines(tokens: list[Token], base: Draft, notes: Notes) -> list[int]:
     """Numbers without the word "line", as in "7 and 8 out"."""
     loose = _numbers(tokens, "number", "ids")
     after = {kind_at(tokens, i + 1) for i, token in enumerate(tokens) if token.kind == "number"}
-    listed = after <= {"outage", "and", "number", "also", "narration"} and has(tokens, "outage")
+    listed = after <= {"outage", "and", "number", "also", "narration", "both", "filler"} and has(
+        tokens, "outage"
+    )
     notes.doubt("number", has(tokens, "dotted") or (loose and not base.tool and not listed))
     notes.doubt("number", after & {"element", "unit", "hint", "caution"})
     ranged = has(tokens, "dash", "to") and len(loose) > 1
@@ -166,7 +181,7 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
         picks += [(previous, str(number)) for number in loose]
     else:
         notes.doubt("number", has(tokens, *NUMBERS, "ids"))
-    notes.doubt("statistic", has(tokens, "statistic", "variant", "comparison", "series"))
+    notes.doubt("statistic", has(tokens, "statistic", "variant", "comparison", "series", "hint"))
     notes.qualified |= has(tokens, "country")
     if has(tokens, "kv"):
         notes.left_out.append("The list is not filtered by voltage level.")

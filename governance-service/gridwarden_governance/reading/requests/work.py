@@ -74,7 +74,7 @@ def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
 
 def _takes_each(tokens: list[Token], base: Draft) -> bool:
     """ "Every line outage", "which outage is the worst"."""
-    each = has(tokens, "all") and "noun" in values(tokens, "outage")
+    each = has(tokens, "each") or (has(tokens, "all") and "noun" in values(tokens, "outage"))
     return not base.lines and (each or any(token.text == "worst" for token in tokens))
 
 
@@ -155,7 +155,7 @@ def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
     if values(tokens, "element") == ["load"] and has(tokens, *DAYS, "statistic"):
         return "get_timeseries"
     if timed or (has(tokens, "simulate") and base.tool in STUDY_TOOLS):
-        notes.doubt("mixed work", not has(tokens, "simulate", "run", "statistic"))
+        notes.doubt("mixed work", not has(tokens, "simulate", "run", "statistic", "hint"))
         return "simulate_snapshot" if has(tokens, *CLOCKS, "simulate") else "get_topology"
     if base.tool in (*SERIES_TOOLS, *STUDY_TOOLS) and not has(
         tokens, "ask", "count", "element", "pick"

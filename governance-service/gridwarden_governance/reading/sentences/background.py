@@ -34,11 +34,15 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
     """The pieces that ask, with whatever they need from the background."""
     asked = list({t.kind: t for p in pieces if not p.background for t in p.tokens}.values())
     dated = has(asked, *DAYS, "now")
-    kept, begun = [], False
+    kept, begun, rivalled = [], False, False
     for piece in pieces:
         tokens = piece.tokens
         if not piece.background:
             begun |= has(tokens, *SUBJECT)
+            if has(tokens, "series"):
+                # Nothing shows that this series is the one that is asked for.
+                rivalled = not has(tokens, *_ASKING, "statistic", *DAYS)
+            rivalled &= not has(tokens, *DAYS)
         elif _supplies_subject(piece, asked):
             timeless = [token for token in tokens if token.kind not in TIME]
             piece = Piece(piece.joint, timeless if dated and has(tokens, *DAYS) else tokens)
@@ -46,6 +50,7 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
             # "The load on 3 March. It has to be the forecast."
             afterthought = begun and has(tokens, "variant") and not has(tokens, *SUBJECT)
             notes.doubt("afterthought", afterthought and not has(asked, "variant", *STUDY))
+            notes.doubt("rival subject", rivalled and has(tokens, "series"))
             lent = [token for token in tokens if token.kind in _wanted(piece, asked)]
             piece = replace(
                 piece,

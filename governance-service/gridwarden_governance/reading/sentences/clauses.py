@@ -1,8 +1,8 @@
 """Groups the pieces of a message into its separate requests."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.notes import RESTATED, Notes
 from gridwarden_governance.reading.objections import too_many_requests
 from gridwarden_governance.reading.sentences.leftovers import is_aside, is_whole
 from gridwarden_governance.reading.sentences.pieces import Piece
@@ -57,7 +57,7 @@ def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
     whole = is_whole(pieces)
     joints = (piece.joint for piece in pieces if piece.meaningful or has(piece.tokens, *NUMBERS))
     clauses = [Clause(next(joints, ""))]
-    for piece in pieces:
+    for piece in _listed(pieces):
         if is_aside(piece, whole):
             clauses[-1].take([token for token in piece.tokens if token.kind == "denied"])
             continue
@@ -77,13 +77,25 @@ def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
     return clauses
 
 
+def _listed(pieces: list[Piece]) -> list[Piece]:
+    """In "08:00, 14:00 and 20:00" the comma also adds."""
+    listed = list(pieces)
+    for index in reversed(range(1, len(pieces) - 1)):
+        before, piece, following = listed[index - 1 : index + 2]
+        kinds = {token.kind for token in piece.tokens}
+        if (piece.joint, following.joint) == ("comma", "and") and kinds in ({"clock"}, {"date"}):
+            alike = has(before.tokens, *kinds) and has(following.tokens[:1], *kinds)
+            listed[index] = replace(piece, joint="and") if alike else piece
+    return listed
+
+
 def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
     tokens = piece.tokens
     if piece.joint == "correction" and (piece.meaningful or has(tokens, *NUMBERS)):
         return bool(family(current)) or has(current, *TIME, "statistic", *NUMBERS)
     if _repeats_time(current, piece):
         notes.doubt(
-            "two times",
+            RESTATED,
             piece.joint in ("comma", "stop", "but")
             and not family(tokens)
             and not has(tokens, "same", "also"),
@@ -192,7 +204,9 @@ def _share_backwards(clause: Clause, following: Clause, notes: Notes) -> None:
         family(ours) == "network" and not has(ours, *LINES)
     ):
         return
-    shared: tuple[str, ...] = () if has(ours, "zone") else ("zone",)
+    shared: tuple[str, ...] = (
+        ("zone",) if following.joint in _ADDING and not has(ours, "zone") else ()
+    )
     if not has(ours, *DAYS, "now"):
         shared += (*DAYS, "now")
     alike = family(theirs) in (family(ours), "")

@@ -35,6 +35,8 @@ def judge(pieces: list[Piece], notes: Notes) -> None:
 def is_whole(pieces: list[Piece]) -> bool:
     """Where the words do not give the subject or the time, any unknown one might have."""
     tokens = [token for piece in pieces for token in piece.tokens]
+    if has(tokens, "grid", "twin") and has(tokens, "clock"):
+        return True
     return has(tokens, *SUBJECT) and (has(tokens, *TIME) or not has(tokens, "series"))
 
 
@@ -47,7 +49,9 @@ def is_aside(piece: Piece, whole: bool) -> bool:
         words = sum(token.kind not in NUMBERS for token in tokens)
         wanted = has(tokens, "also", "only", "instead", "same") or piece.joint == "correction"
         return whole and words > 1 and has(tokens, *_CONTENT) and not wanted
-    if has(tokens, "run", "simulate", "stored", "all", "both", "same", "also", "count", "last"):
+    if has(
+        tokens, "run", "simulate", "stored", "all", "both", "same", "also", "count", "last", "each"
+    ):
         return whole and has(tokens, *_CONTENT) and not has(tokens, "run", "simulate", "stored")
     return has(tokens, *_CONTENT) or (whole and len(tokens) > 2)
 
@@ -76,14 +80,13 @@ def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     joined = bool(after) and tokens[index + 1].lead in ("", "hyphen")
     if is_strange(token):
-        modifies = after in _MODIFIED and (joined or tokens[index + 1].lead == "of")
-        follows = before in _MODIFIED and token.lead != "the"
-        if token.lead == "for" and whole and before not in _MEASURED:
-            # Likelier a colleague than a place.
-            notes.hesitate(True)
-        else:
-            placed = token.lead in _PLACING or token.value == "identifier"
-            notes.doubt("unknown word", not whole or modifies or follows or placed)
+        modified = after if joined or (after and tokens[index + 1].lead == "of") else ""
+        beside = {modified, before if token.lead != "the" else ""}
+        placed = token.lead in _PLACING or token.value == "identifier"
+        notes.doubt(
+            "unknown word", not whole or placed or beside & set(_MEASURED) or before == "clock"
+        )
+        notes.hesitate(beside & _MODIFIED)
     elif token.value == "ordinary" and not whole:
         notes.doubt("unknown word", not has(tokens, *SUBJECT))
         notes.hesitate(True)
@@ -106,8 +109,11 @@ def _judge_known(tokens: list[Token], index: int, whole: bool, notes: Notes) -> 
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     match token.kind:
-        case "caution" | "half" | "ordinal" | "sign" | "ago" | "duration":
-            notes.doubt(token.kind, token.text != "/")
+        case "caution" | "half" | "ordinal" | "sign" | "ago" | "duration" | "measure":
+            harmless = token.text == "/" or (
+                token.kind == "measure" and not has(tokens, *NUMBERS, "series")
+            )
+            notes.doubt(token.kind, not harmless)
         case "except":
             notes.qualified = True
         case "before" | "after" | "until":

@@ -20,6 +20,9 @@ class _Place(NamedTuple):
     # The message or the conversation is about something that can be out of service.
     switching: bool
     about_notifications: bool
+    about_series: bool
+    # Lines are named in more than one place, or nothing is taken out.
+    may_watch: bool
 
 
 def settle(tokens: list[Token], topic: str) -> list[Token]:
@@ -31,12 +34,15 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     other = has(tokens, "series", "notification")
     switching = named or (not other and (topic == "study" or has(tokens, "simulate")))
     notifying = has(tokens, "notification") or topic == "notifications"
+    measuring = has(tokens, "series") or (topic == "series" and not named)
+    watching = len(values(tokens, "lines")) > 1 or not has(tokens, "outage", "simulate", "study")
+    context = (switching, notifying, measuring, watching)
     padded = [_NOTHING, _NOTHING, *tokens, _NOTHING, _NOTHING]
     settled = []
     for index, token in enumerate(tokens):
         if sense := _SENSES.get(token.kind):
             near = padded[index : index + 5]
-            found = sense(_Place(near[1], token, near[3], near, switching, notifying))
+            found = sense(_Place(near[1], token, near[3], near, *context))
             token = found._replace(text=token.text, lead=token.lead)
         settled.append(token)
     return settled
@@ -69,8 +75,13 @@ def _number(place: _Place) -> Token:
         alone = place.before == after == _NOTHING
         counted = place.about_notifications and place.before.kind == "only"
         return word if alone or counted else Token("filler")
-    counts = word.text.isalpha() and after.kind in _COUNTABLE and not after.lead
-    return Token("filler") if counts and not place.about_notifications else word
+    if after.text == "new":
+        after = place.near[4]
+    spelled = word.text.isalpha() and after.kind in _COUNTABLE
+    things = after.kind == "occasion" or (after.value == "ordinary" and after.text.endswith("s"))
+    counts = (spelled or things) and not after.lead
+    idle = counts and (things or not place.about_notifications)
+    return Token("filler") if idle else word
 
 
 def _ordinal(place: _Place) -> Token:
@@ -115,6 +126,21 @@ def _relation(place: _Place) -> Token:
     return Token("comparison", "compare") if compared else Token("caution")
 
 
+def _threshold(place: _Place) -> Token:
+    return Token("qualifier", "other") if place.about_series else Token("metric", "threshold")
+
+
+def _lines(place: _Place) -> Token:
+    """In "the loading on line 9" the line is watched, and not taken out."""
+    before, following = place.before, place.near[3:]
+    measured = (before.kind == "metric" or before.value == "flow") and before.kind != "study"
+    if place.after.kind in ("filler", "narration", "ask"):
+        following = following[1:]
+    watched = (measured and place.word.lead in ("on", "of", "in")) or following[0].kind == "metric"
+    outaged = place.after.kind == "outage" or before.kind == "outage"
+    return Token("metric", "watched") if watched and place.may_watch and not outaged else place.word
+
+
 def _except(place: _Place) -> Token:
     return Token("negation", "except") if place.after.kind in (*LINES, "number") else place.word
 
@@ -130,6 +156,8 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "daypart": _daypart,
     "relation": _relation,
     "except": _except,
+    "threshold": _threshold,
+    "lines": _lines,
     "to_date": _idle,
     "reference": _idle,
 }

@@ -220,3 +220,16 @@ def part_of(dated: Dated, skip: int, length: int) -> Dated:
         return Days(first, first + (length - 1) * DAY, assumed=True, doubtful=days.doubtful)
 
     return resolve
+
+
+def half_of(dated: Dated, nth: int) -> Dated:
+    """A month divides after its 15th day, and a year after June."""
+
+    def resolve(calendar: Calendar) -> Days:
+        days = dated(calendar)
+        length = (days.last - days.first).days + 1
+        middle = days.first + (relativedelta(months=6) if length > 31 else 15 * DAY)
+        first, last = (days.first, middle - DAY) if nth == 1 else (middle, max(middle, days.last))
+        return Days(first, last, assumed=True, doubtful=not (28 <= length <= 31 or length >= 365))
+
+    return resolve

@@ -49,8 +49,9 @@ class Timeline(NamedTuple):
         elif when.end is None:
             end = start + HOUR
         else:
-            overnight = when.end == Clock(0) or (when.start.hour >= 18 and when.end.hour <= 8)
-            end = self._place(days.last + DAY * (days.single and overnight), when.end, when)
+            last = Clock(24) if (when.end.hour, when.end.minute) == (23, 59) else when.end
+            overnight = last == Clock(0) or (when.start.hour >= 18 and last.hour <= 8)
+            end = self._place(days.last + DAY * (days.single and overnight), last, when)
         if end <= start:
             raise invalid_time(REVERSED)
         return Placed(start + when.shift, end + when.shift, days.assumed)

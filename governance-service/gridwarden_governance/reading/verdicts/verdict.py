@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gridwarden_contracts.reading import Objection, Reading, Step
+from gridwarden_governance.reading.notes import RESTATED
 from gridwarden_governance.reading.objections import ObjectionError, too_many_requests
 from gridwarden_governance.reading.requests.conversation import Memory, calls_of
 from gridwarden_governance.reading.requests.drafts import Draft, Setting
@@ -24,6 +25,9 @@ def verdict(drafts: list[Draft], tokens: list[Token], setting: Setting) -> Readi
         except ObjectionError as error:
             return _objected(error.objection, replace(memory, open_at=index, awaits=error.awaits))
     steps = _merged(steps)
+    if len(steps) == 1:
+        notes.doubts[:] = [doubt for doubt in notes.doubts if doubt != RESTATED]
+        memory = replace(memory, guessed=not notes.clear)
     if len(steps) > MAX_REQUESTS:
         raise too_many_requests()
     if steps and notes.qualified:

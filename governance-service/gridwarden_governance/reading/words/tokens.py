@@ -40,19 +40,26 @@ _SHAPES = re.compile(
 _LETTER = r"[^\W\d_]"
 # What is typed inside a word or a name, and its plain form.
 _TIDYING = (
+    (re.compile(r"\b(it|he|she|there|everything|nothing|something)'s\b"), r"\1 is"),
+    (re.compile(r"(?<![\d'])'([12]\d)\b(?!')"), r" 20\1"),
     (re.compile(rf"(?<={_LETTER})'s\b(?<!\bwhat's)(?<!\bthat's)(?<!\blet's)(?<!year's)"), ""),
+    (re.compile(r"\bw/c\b"), "week commencing"),
+    (re.compile(r"(?<=\d)\.(?= ?- ?\d)"), ""),
     (re.compile(r"\bi'd\b"), "i would"),
     (re.compile(rf"(?<={_LETTER})'(?={_LETTER})"), ""),
     (re.compile(rf"(?<={_LETTER})\.(?={_LETTER})"), " "),
     (re.compile(r"(?<=\d)\.\.(?=\d)"), " to "),
     (re.compile(r"(?<=[xrs])8(?=[aeiouh])|\b8(?=erm|elo|elw)"), "th"),
 )
+_ITEM = re.compile(r"(?<!\S)\(?([1-5a-e])[).]\s")
 
 
 def scan(message: str) -> Iterator[Token]:
     text = fold(message)
     for pattern, plain in _TIDYING:
         text = pattern.sub(plain, text)
+    if {"1", "2"} <= (items := set(_ITEM.findall(text))) or {"a", "b"} <= items:
+        text = _ITEM.sub(" then ", text)
     for match in _SHAPES.finditer(text):
         kind, written = match.lastgroup or "", match.group()
         start, end = match.span()
