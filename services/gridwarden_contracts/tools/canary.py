@@ -12,4 +12,6 @@ class Chirp(Frozen):
     reached: bool
 
 
-CANARY = Tool("canary_probe", "Report that a call got past the whitelist.", CanaryProbe, Chirp)
+CANARY = Tool(
+    "canary_probe", "Canary probe", "Report that a call got past the whitelist.", CanaryProbe, Chirp
+)

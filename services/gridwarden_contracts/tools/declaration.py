@@ -24,16 +24,12 @@ class Arguments(Closed):
 @dataclass(frozen=True)
 class Tool:
     name: str
+    title: str
     description: str
     arguments: type[Arguments]
     result: type[BaseModel]
     # What an approved call stores. Empty for a tool without side effects.
     stores: str = ""
-
-    @property
-    def title(self) -> str:
-        """The description's first words, up to its colon."""
-        return self.description.partition(":")[0].rstrip(".")
 
     @cached_property
     def schema(self) -> JsonObject:

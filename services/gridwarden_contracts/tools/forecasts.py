@@ -73,6 +73,7 @@ class SecurityForecast(Frozen):
 
 RUN_LOAD_FORECAST = Tool(
     "run_load_forecast",
+    "Load forecast",
     "Compute a new day-ahead load forecast for one day, with an uncertainty band.",
     RunForecast,
     LoadForecast,
@@ -80,6 +81,7 @@ RUN_LOAD_FORECAST = Tool(
 )
 RUN_SECURITY_FORECAST = Tool(
     "run_security_forecast",
+    "Security forecast",
     "Forecast N-1 security for each hour of one day.",
     RunForecast,
     SecurityForecast,

@@ -173,6 +173,7 @@ class Screening(Simulation):
 
 GET_TOPOLOGY = Tool(
     "get_topology",
+    "Network topology",
     "Describe the network model: element counts, or its buses, lines, transformers, generators "
     "or loads.",
     GetTopology,
@@ -180,12 +181,14 @@ GET_TOPOLOGY = Tool(
 )
 SIMULATE_SNAPSHOT = Tool(
     "simulate_snapshot",
+    "Power flow",
     "Power flow of the intact grid at one time: voltages, loadings and violations.",
     SimulateSnapshot,
     Snapshot,
 )
 SIMULATE_WITH_LINE_OUTAGES = Tool(
     "simulate_with_line_outages",
+    "Outage study",
     "Power flow at one time with the given lines out of service, before and after.",
     SimulateWithLineOutages,
     OutageStudy,
@@ -193,6 +196,7 @@ SIMULATE_WITH_LINE_OUTAGES = Tool(
 )
 SCREEN_N1 = Tool(
     "screen_n1",
+    "N-1 screening",
     "N-1 security at one time: every single line and transformer outage, ranked by severity.",
     SimulateSnapshot,
     Screening,

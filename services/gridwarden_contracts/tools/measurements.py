@@ -86,18 +86,21 @@ class Comparison(Frozen):
 
 LIST_SERIES = Tool(
     "list_series",
+    "Stored series",
     "List the stored series with their source, coverage and age.",
     ListSeries,
     SeriesList,
 )
 GET_TIMESERIES = Tool(
     "get_timeseries",
+    "Series summary",
     "Maximum, minimum, mean, percentiles and ramps of one series over a window.",
     GetTimeseries,
     Timeseries,
 )
 COMPARE_SERIES = Tool(
     "compare_series",
+    "Series comparison",
     "Difference, bias and error of one series against another over a window.",
     CompareSeries,
     Comparison,

@@ -51,8 +51,16 @@ class NotificationList(Frozen):
 
 
 LIST_NOTIFICATIONS = Tool(
-    "list_notifications", "The newest notifications.", ListNotifications, NotificationList
+    "list_notifications",
+    "Latest notifications",
+    "The newest notifications.",
+    ListNotifications,
+    NotificationList,
 )
 GET_NOTIFICATION = Tool(
-    "get_notification", "One notification, by its number.", GetNotification, Notification
+    "get_notification",
+    "Notification",
+    "One notification, by its number.",
+    GetNotification,
+    Notification,
 )
