@@ -18,14 +18,14 @@ async def suspended(resources: Resources) -> Suspended:
 
 
 async def suspend(resources: Resources, user: User, what: Suspended) -> None:
-    async with resources.database.write() as connection:
-        # The row stays locked until the trail has the change, so both agree on the order.
-        await connection.execute(update(suspension).values(suspended=what))
-        await resources.audit.append(
-            Change(
-                kind="suspension_changed",
-                user=user.name,
-                happened_at=resources.clock(),
-                details={"suspended": what},
-            )
+    """Like a dispatch, it is on the trail before it acts."""
+    await resources.audit.append(
+        Change(
+            kind="suspension_changed",
+            user=user.name,
+            happened_at=resources.clock(),
+            details={"suspended": what},
         )
+    )
+    async with resources.database.write() as connection:
+        await connection.execute(update(suspension).values(suspended=what))
