@@ -86,15 +86,22 @@ def stack(running_stack):
     running_stack.audit.mend()
 
 
+@pytest.fixture(scope="session")
+async def standing_clients(running_stack):
+    """Building an application takes longer than most tests, so these two are shared."""
+    async with running_stack.client() as rules, running_stack.client(planner="model") as model:
+        yield {"rules": rules, "model": model}
+
+
 @pytest.fixture
-async def rules(stack):
+def rules(stack, standing_clients):
     """A client of a product with no model."""
-    async with stack.client() as client:
-        yield client
+    yield standing_clients["rules"]
+    standing_clients["rules"].governance.mend()
 
 
 @pytest.fixture
-async def model(stack):
+def model(stack, standing_clients):
     """A client of a product that sends every request to `stack.model`."""
-    async with stack.client(planner="model") as client:
-        yield client
+    yield standing_clients["model"]
+    standing_clients["model"].governance.mend()

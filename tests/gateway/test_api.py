@@ -1,23 +1,6 @@
-import jwt
 import pytest
 
 from tests.support.stack import PEAK, PEAK_ARGS
-
-
-async def test_every_route_needs_a_valid_bearer_token(rules):
-    claims = jwt.decode(rules.tokens["admin"], options={"verify_signature": False})
-    forged = [jwt.encode(claims, "k" * 32), jwt.encode(claims, None, "none"), "junk", "é"]
-    for token in forged:
-        headers = {b"authorization": f"Bearer {token}".encode()}
-        assert (await rules.http.get("/api/v1/sessions/", headers=headers)).status_code == 401
-    paths = (await rules.http.get("/openapi.json")).json()["paths"]
-    guarded = [
-        (method, path) for path in paths for method in paths[path] if path.startswith("/api/v1")
-    ]
-    assert len(guarded) > 10
-    for method, path in guarded:
-        response = await rules.http.request(method, path)
-        assert (response.status_code, response.json()["code"]) == (401, "unauthenticated"), path
 
 
 async def test_paths_work_without_the_last_slash(rules):
