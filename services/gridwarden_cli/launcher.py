@@ -1,6 +1,7 @@
 """Runs the four services as local processes, and restarts one that dies."""
 
 import json
+import logging
 import os
 import secrets
 import socket
@@ -8,9 +9,11 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 import httpx
 
@@ -28,6 +31,7 @@ POLL_S = 0.1
 
 # Each service, and those that it calls. It gets their credentials and its own, and no other.
 _CALLS = {"gateway": ("governance",), "governance": ("twin", "audit"), "twin": (), "audit": ()}
+_log = logging.getLogger(__name__)
 
 
 class _Service:
@@ -107,6 +111,25 @@ def run(
                 if published is None:
                     on_ready(current)
                 published = current
+
+
+@contextmanager
+def in_background(
+    data_dir: Path, settings: Mapping[str, str]
+) -> Iterator[installation.Installation]:
+    """Runs the services, on a free port, for as long as the block lasts."""
+    stopping = threading.Event()
+    ready: Future[installation.Installation] = Future()
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(run, data_dir, 0, settings, stopping, ready.set_result, _log.warning)
+        try:
+            either: list[Future[Any]] = [ready, running]
+            wait(either, return_when=FIRST_COMPLETED)
+            if running.done():
+                running.result()
+            yield ready.result()
+        finally:
+            stopping.set()
 
 
 def _start(
