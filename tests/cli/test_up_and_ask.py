@@ -1,0 +1,73 @@
+import json
+import os
+import signal
+import socket
+import stat
+
+import httpx
+import psutil
+import pytest
+
+from tests.support.product import gridwarden, load_day, running
+from tests.support.servers import wait_until
+from tests.support.stack import OUTAGE, PEAK
+
+
+@pytest.fixture(scope="module")
+def product(tmp_path_factory):
+    with running(load_day(tmp_path_factory.mktemp("up"))) as product:
+        yield product
+
+
+def test_local_json_is_private_and_names_four_ready_services(product):
+    assert stat.S_IMODE((product.data_dir / "local.json").stat().st_mode) == 0o600
+    local = product.local
+    assert local["tokens"].keys() == {"operator", "operator2", "viewer", "auditor", "admin"}
+    assert local["services"].keys() == {"gateway", "governance", "twin", "audit"}
+    for service in local["services"].values():
+        for probe in ("health", "ready"):
+            assert httpx.get(f"{service['url']}/{probe}", trust_env=False).status_code == 200
+
+
+def test_ask_prints_the_text_or_the_whole_reply(product):
+    assert "9,500 MW" in product.run("ask", PEAK).stdout.splitlines()[0]
+    assert json.loads(product.run("ask", OUTAGE, "--json").stdout)["type"] == "approval_request"
+
+
+def test_ask_approves_only_on_a_yes(product):
+    for typed, outcome in [("", "Not approved"), ("\n", "Rejected"), ("y\n", "Results")]:
+        assert outcome in product.run("ask", OUTAGE, typed=typed).stdout
+    assert [event["kind"] for event in product.verified_trail()].count("approval_consumed") == 1
+
+
+def test_a_second_start_on_the_same_folder_is_refused(product):
+    second = product.run("up", "--port", "0")
+    assert (second.returncode, "already" in second.stderr) == (1, True)
+    assert product.chat(PEAK)["type"] == "answer"
+
+
+def test_a_service_that_dies_is_restarted_and_all_stop_with_the_launcher(product):
+    killed = product.local["services"]["audit"]["pid"]
+    os.kill(killed, signal.SIGKILL)
+    assert product.post("/chat/", message=PEAK).status_code == 503
+    wait_until(lambda: product.local["services"]["audit"]["pid"] != killed, "the restart")
+    assert product.chat(PEAK)["type"] == "answer"
+
+    pids = [service["pid"] for service in product.local["services"].values()]
+    product.process.send_signal(signal.SIGINT)
+    assert product.process.wait(60) == 0
+    assert not any(map(psutil.pid_exists, pids))
+    assert "gridwarden up" in product.run("ask", PEAK).stderr
+
+
+def test_a_port_in_use_is_named(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        refused = gridwarden("up", "--data-dir", tmp_path, "--port", port)
+    assert (refused.returncode, f"Port {port}" in refused.stderr) == (1, True)
+
+
+def test_a_bad_setting_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRIDWARDEN_MAX_AGENT_STEPS", "many")
+    refused = gridwarden("up", "--data-dir", tmp_path, "--port", 0)
+    assert (refused.returncode, "GRIDWARDEN_MAX_AGENT_STEPS" in refused.stderr) == (1, True)
