@@ -5,12 +5,16 @@
 \else
     \set database gridwarden
 \endif
+\set owner_password ''
 \getenv owner_password OWNER_DATABASE_PASSWORD
+\set governance_password ''
 \getenv governance_password GOVERNANCE_DATABASE_PASSWORD
+\set twin_password ''
 \getenv twin_password TWIN_DATABASE_PASSWORD
+\set audit_password ''
 \getenv audit_password AUDIT_DATABASE_PASSWORD
 
-SELECT :{?owner_password} AND :{?governance_password} AND :{?twin_password} AND :{?audit_password}
+SELECT '' NOT IN (:'owner_password', :'governance_password', :'twin_password', :'audit_password')
     AS has_passwords \gset
 \if :has_passwords
 \else
