@@ -28,7 +28,7 @@ FOREIGN = {
 
 
 def pins(path):
-    return dict(re.findall(r"^([\w.-]+)==(\S+)", (ROOT / path).read_text(), re.MULTILINE))
+    return set(re.findall(r"^([\w.-]+)==(\S+)", (ROOT / path).read_text(), re.MULTILINE))
 
 
 @pytest.fixture(scope="module")
@@ -46,8 +46,8 @@ def distributions():
 def test_an_image_is_pinned_to_what_the_tests_run_on(service):
     file = f"{service}-service/requirements.txt"
     assert len(pins(file)) == len((ROOT / file).read_text().splitlines())
-    assert pins(file).items() - pins("requirements.lock").items() == set(), "pin-requirements.sh"
-    assert not pins(file).keys() & {*FOREIGN[service], "pytest"}
+    assert pins(file) - pins("requirements.lock") == set(), "pin-requirements.sh"
+    assert not dict(pins(file)).keys() & {*FOREIGN[service], "pytest"}
     assert all("@sha256:" in base for base in images.given(service, "FROM"))
     assert images.given(service, "USER") == ["10001:10001"]
 
@@ -57,7 +57,7 @@ def test_an_image_holds_all_that_its_programs_import(service, imports, distribut
     programs = [f"gridwarden_{service}.__main__", *JOBS.get(service, ())]
     needed = set().union(programs, *map(imports.find_upstream_modules, programs))
     copied = [ROOT / source for source in images.copied(service)]
-    pinned = pins(f"{service}-service/requirements.txt").keys()
+    pinned = dict(pins(f"{service}-service/requirements.txt")).keys()
 
     def is_held(module):
         if module.startswith("gridwarden_"):
