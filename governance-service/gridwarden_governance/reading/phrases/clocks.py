@@ -285,6 +285,8 @@ def _duration(count: Token, unit: Token) -> Token | None:
     name = "minute" if unit.text == "min" else unit.value
     if unit.lead not in ("", "hyphen") or (unit.kind == "statistic" and name != "minute"):
         return None
+    if (name, count.value) == ("hour", 24):
+        return Token("that_day", "whole")
     return Token("duration", (name, count.value))
 
 

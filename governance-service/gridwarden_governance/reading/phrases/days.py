@@ -7,6 +7,7 @@ from gridwarden_governance.reading.objections import invalid_time
 from gridwarden_governance.reading.phrases.rules import Rules
 from gridwarden_governance.reading.times import dates
 from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
+from gridwarden_governance.reading.words.spelling import sound
 from gridwarden_governance.reading.words.tokens import Token
 
 _single, _weekdays, _qualified = Rules(), Rules(), Rules()
@@ -213,9 +214,26 @@ def _counted_distance(count: Token, unit: Token, way: Token) -> Token:
     return Token("date", ago, "relative")
 
 
-@_single.on("before number unit")
-def _greek_ago(_: Token, count: Token, unit: Token) -> Token:
-    return _counted_distance(count, unit, Token("ago"))
+@_single.on("before|after|restore number? unit", unless="date|number|month|digits|before|after")
+def _way_first(way: Token, count: Token | None, unit: Token) -> Token | None:
+    """ "Back one hour", "forward a day", and the Greek for "two days ago"."""
+    if count is None and (way.text in ("after", "before") or unit.lead != "the"):
+        return None
+    ago = way.kind == "before" and sound(way.text) == "prin"
+    direction = Token("ago" if ago else "after" if way.kind == "after" else "before")
+    return _counted_distance(count or Token("number", 1), unit, direction)
+
+
+@_single.on("number unit restore")
+def _so_far_back(count: Token, unit: Token, back: Token) -> Token | None:
+    return _counted_distance(count, unit, Token("before")) if back.text == "back" else None
+
+
+@_single.on("joint number unit")
+def _signed_hours(sign: Token, count: Token, unit: Token) -> Token | None:
+    if sign.text != "+" or unit.value not in _CLOCK_UNITS or count.value > 6:
+        return None
+    return _counted_distance(count, unit, Token("after"))
 
 
 @_single.on("half unit ago|before|after")

@@ -96,7 +96,9 @@ def _settle_now(tokens: list[Token], before: Draft) -> list[Token]:
     if "bare" not in values(tokens, "now") or before.when == When():
         return tokens
     meaning = [
-        t for t in tokens if t.kind in (*SUBJECT, *NUMBERS, "now", "statistic", "variant", "hint")
+        t
+        for t in tokens
+        if t.kind in (*SUBJECT, *NUMBERS, "now", "statistic", "variant", "hint", "run")
     ]
     if len(meaning) == 1:
         return tokens

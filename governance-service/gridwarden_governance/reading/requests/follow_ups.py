@@ -40,7 +40,7 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
     drafts: list[Draft] = []
     previous = list(memory.drafts)
     for index, clause in enumerate(clauses):
-        tokens = clause.tokens + _links(clause, index) + [Token("beside_generation")] * generating
+        tokens = clause.tokens + _links(clauses, index) + [Token("beside_generation")] * generating
         bases = _bases(tokens, previous)
         made = list(dict.fromkeys(draft_of(tokens, base, setting) for base in bases))
         if index == 0 and memory.guessed:
@@ -61,14 +61,19 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
     return [draft for draft in dict.fromkeys(drafts) if draft.tool]
 
 
-def _links(clause: Clause, index: int) -> list[Token]:
+def _links(clauses: list[Clause], index: int) -> list[Token]:
     """How a clause hangs on what came before, as tokens that drafting can look for."""
+    clause = clauses[index]
     if clause.joint == "correction":
         return [Token("corrected")]
     if clause.joint not in ("and", "then", "versus") and not index:
         return []
     verbless = not has(clause.tokens, "ask", "run", "simulate")
-    links = [Token("added")]
+    links = [Token("added")] + [Token("follows")] * bool(index)
+    # In "forecast load and solar" the first word covers both.
+    opening = [t.kind for t in clauses[0].tokens if t.kind in ("variant", "series")]
+    if index and opening[:1] == ["variant"] and not has(clause.tokens, "hint", "statistic"):
+        links.append(Token("forecast_first"))
     if index and verbless and not (family(clause.tokens) and has(clause.tokens, "statistic")):
         links.append(Token("continues"))
     return links + [Token("versus")] * (clause.joint == "versus" and not index)

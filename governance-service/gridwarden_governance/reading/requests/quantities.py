@@ -231,16 +231,25 @@ def _with_variants(
         flags = [False, True]
     if flags or refused:
         return tuple(Quantity(source, flag) for flag in flags or [False])
-    forecastable = source in ("load.actual", "generation.solar", "generation.wind", "generation")
-    own = has(tokens, "series")
-    notes.doubt(
-        "actual or forecast",
-        own
-        and forecastable
-        and True in inherited
-        and not has(tokens, "same", "corrected", "continues", "answers", "instead", "added"),
-    )
     if has(tokens, "stored") and base.tool == "run_load_forecast":
         return (Quantity(source, True),)
-    kept = inherited if forecastable or not own else []
-    return tuple(Quantity(source, flag) for flag in dict.fromkeys(kept or [False]))
+    return tuple(
+        Quantity(source, flag) for flag in _inherited_variants(tokens, source, base, notes)
+    )
+
+
+def _inherited_variants(tokens: list[Token], source: str, base: Draft, notes: Notes) -> list[bool]:
+    """ "And wind?" is a forecast after the solar forecast, but not after the load forecast."""
+    inherited = list(dict.fromkeys(quantity.forecast for quantity in base.quantities)) or [False]
+    if not has(tokens, "series") or True not in inherited:
+        return inherited
+    if source not in ("load.actual", "generation.solar", "generation.wind", "generation"):
+        return [False]
+    if has(tokens, "same", "corrected", "answers", "instead", "forecast_first"):
+        return inherited
+    akin = source[:4] == base.quantities[0].source[:4]
+    notes.doubt(
+        "actual or forecast",
+        not has(tokens, "continues", "added") or not (akin or has(tokens, "hint", "follows")),
+    )
+    return inherited if akin else [False]

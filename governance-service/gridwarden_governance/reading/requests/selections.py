@@ -1,6 +1,7 @@
 """Which lines, elements and notifications a request means."""
 
 from dataclasses import replace
+from itertools import pairwise, takewhile
 
 from gridwarden_contracts.tools.notifications import MAX_NOTIFICATIONS
 from gridwarden_governance.reading.notes import Notes
@@ -63,6 +64,9 @@ def _loose_lines(tokens: list[Token], base: Draft, notes: Notes) -> list[int]:
     listed = after <= {"outage", "and", "number", "also", "narration", "both", "filler"} and has(
         tokens, "outage"
     )
+    untimed = list(takewhile(lambda token: token.kind not in TIME, tokens))
+    leading = _numbers(untimed, "number", "ids") == loose and has(untimed, "outage")
+    listed |= leading and after <= {"number", "and", "date", "clock"}
     notes.doubt("number", has(tokens, "dotted") or (loose and not base.tool and not listed))
     notes.doubt("number", after & {"element", "unit", "hint", "caution"})
     ranged = has(tokens, "dash", "to") and len(loose) > 1
@@ -129,7 +133,12 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
         "count or id",
         any(t.kind == "how_many" and t.text == "loose" for t in tokens) and not has(tokens, "last"),
     )
-    notes.doubt("number", has(tokens, "dotted"))
+    # Whatever stands in "the last ... alerts" was meant as a count.
+    uncounted = any(
+        one.kind == "last" and other.kind in ("date", "clock", "unknown")
+        for one, other in pairwise(tokens)
+    )
+    notes.doubt("number", has(tokens, "dotted") or (uncounted and not counts))
     for index, token in enumerate(tokens):
         if token.kind != "number":
             continue
@@ -137,7 +146,7 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
         if (
             counted
             or "many" in values(tokens, "notification")
-            or has(tokens, "only", "last", "statistic")
+            or has(tokens, "only", "last", "statistic", "more")
         ):
             counts.append(token.value)
         elif base.tool == "get_notification" or (

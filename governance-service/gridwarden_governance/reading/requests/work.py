@@ -1,5 +1,7 @@
 """Decides which tool a request asks for."""
 
+from itertools import pairwise
+
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import refusal
 from gridwarden_governance.reading.requests.drafts import (
@@ -8,6 +10,7 @@ from gridwarden_governance.reading.requests.drafts import (
     SERIES_TOOLS,
     STUDY_TOOLS,
     Draft,
+    Quantity,
 )
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied
@@ -35,7 +38,7 @@ def choose_tool(tokens: list[Token], base: Draft, notes: Notes) -> str:
             return _series(tokens, base, notes)
         case "network":
             return _network(tokens, base, notes)
-    return _unnamed(tokens, base, notes)
+    return _forecast_to_run(tokens, base, notes) or _unnamed(tokens, base, notes)
 
 
 def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
@@ -92,7 +95,13 @@ def _security(tokens: list[Token], base: Draft) -> str:
         return "screen_n1"
     ahead = any(token.kind == "date" and token.text == "ahead" for token in tokens)
     whole_day = has(tokens, "grain") or "whole" in values(tokens, "that_day")
-    daily = ahead or whole_day or base.tool in FORECAST_TOOLS
+    assessed = (
+        has(tokens, "run")
+        and has(tokens, *DAYS)
+        and "security" in values(tokens, "study")
+        and base.tool not in STUDY_TOOLS
+    )
+    daily = ahead or whole_day or assessed or base.tool in FORECAST_TOOLS
     return "run_security_forecast" if daily else "screen_n1"
 
 
@@ -115,6 +124,15 @@ def _series(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if set(sources) <= {"load.actual", "load.forecast"}:
             return "run_load_forecast"
         notes.doubt("no such forecast to run")
+    verb_first = any(
+        (a.kind, a.value, b.value) == ("run", "start", "load.actual") for a, b in pairwise(tokens)
+    )
+    notes.doubt(
+        "run or read",
+        verb_first
+        and base.tool not in FORECAST_TOOLS
+        and not has(tokens, "statistic", "same", "variant"),
+    )
     reads = has(tokens, "stored", "ask", "statistic", "comparison", "versus") or "actual" in values(
         tokens, "variant"
     )
@@ -164,16 +182,31 @@ def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
     return "get_topology"
 
 
-def _unnamed(tokens: list[Token], base: Draft, notes: Notes) -> str:
+def _forecast_to_run(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    """For words that name no subject. Empty if they start no forecast."""
     if _starts_forecast(tokens, notes):
         if base.tool in FORECAST_TOOLS and has(tokens, "same", "corrected"):
             return base.tool
-        about_load = (
-            base.family == "series"
-            and base.quantities[:1]
-            and base.quantities[0].source == "load.actual"
-        )
+        about_load = [quantity.source for quantity in base.quantities[:1]] == ["load.actual"]
         return "run_load_forecast" if about_load else "run_forecast"
+    read = base.tool == "get_timeseries" and base.quantities == (Quantity("load.actual", True),)
+    if read and has(tokens, "run") and not has(tokens, "statistic", "variant", "comparison"):
+        # After the stored forecast was read, "run it again" may mean either.
+        notes.doubt(
+            "run or read", has(tokens, "same", *DAYS) and "make" not in values(tokens, "run")
+        )
+        return "run_load_forecast"
+    return ""
+
+
+def _unnamed(tokens: list[Token], base: Draft, notes: Notes) -> str:
+    if (
+        values(tokens, "hint") == ["flow"]
+        and not has(tokens, "country")
+        and has(tokens, "clock")
+        and base.family != "series"
+    ):
+        return "simulate_snapshot"
     if has(tokens, "variant", "hint", "comparison", "stored") or (
         has(tokens, "statistic") and base.family == "series"
     ):

@@ -1,5 +1,6 @@
 """Separates what a message asks from what it only mentions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, kind_at, valu
 
 _ASKING = ("ask", "run", "simulate", "if", "same", "count", "present", "only", "instead")
 _QUESTION_VERBS = ("was", "were", "is", "are", "has", "have", "had")
+_SUBORDINATING = ("after", "since", "given")
 _HINTED_SUBJECTS = ("weather.", "price.")
 
 
@@ -44,8 +46,10 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
                 rivalled = not has(tokens, *_ASKING, "statistic", *DAYS)
             rivalled &= not has(tokens, *DAYS)
         elif _supplies_subject(piece, asked):
-            timeless = [token for token in tokens if token.kind not in TIME]
-            piece = Piece(piece.joint, timeless if dated and has(tokens, *DAYS) else tokens)
+            # What the question says for itself outweighs what was mentioned.
+            own = {kind for kind in ("variant", "statistic") if has(asked, kind)}
+            own |= set(TIME) if dated and has(tokens, *DAYS) else set()
+            piece = Piece(piece.joint, [token for token in tokens if token.kind not in own])
         else:
             # "The load on 3 March. It has to be the forecast."
             afterthought = begun and has(tokens, "variant") and not has(tokens, *SUBJECT)
@@ -66,6 +70,8 @@ def _wanted(piece: Piece, asked: list[Token]) -> set[str]:
         wanted |= {"ids", "how_many"}
     if has(piece.tokens, "occasion_only"):
         return wanted
+    if has(asked, "run") and not has(asked, "variant") and not has(piece.tokens, "series"):
+        wanted.add("variant")
     if not has(asked, *DAYS, "now"):
         wanted |= {"zone", *DAYS}
     if not has(asked, *CLOCKS, "now") and (not has(asked, *DAYS) or has(asked, "that_time")):
@@ -89,8 +95,11 @@ def _supplies_subject(piece: Piece, asked: list[Token]) -> bool:
 def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
     """Takes out "for the morning meeting" and "night shift"."""
     kept: list[Token] = []
-    subjects = {token.kind for token in piece.tokens} & set(SUBJECT)
+    kinds = Counter(token.kind for token in piece.tokens)
+    subjects = kinds.keys() & set(SUBJECT)
     for token in piece.tokens:
+        if _times_an_occasion(kept, token, kinds):
+            continue
         if token.kind != "occasion":
             kept.append(token)
             continue
@@ -114,6 +123,14 @@ def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
     yield replace(piece, tokens=kept)
 
 
+def _times_an_occasion(before: list[Token], token: Token, kinds: Counter[str]) -> bool:
+    """ "The meeting at 10:00", where the request needs no such time or has its own."""
+    if not before or before[-1].kind != "occasion" or token.kind not in ("date", "clock"):
+        return False
+    needless = token.kind == "clock" and token.lead == "at" and kinds["series"] > 0
+    return needless or (kinds[token.kind] > 1 and token.lead in ("on", "at", "of", ""))
+
+
 def _occasion_start(before: list[Token]) -> int:
     start = len(before)
     for back in range(1, min(4, len(before) + 1)):
@@ -134,11 +151,17 @@ def _weigh(piece: Piece, named: bool, windy: bool) -> Piece:
         tokens = [_promote(token, windy) for token in tokens]
     occasion = has(tokens, "occasion") and not has(tokens, *SUBJECT, "statistic", *DAYS)
     deadline = not has(tokens, *SUBJECT) and any(
-        token.kind == "clock" and token.lead == "by" for token in tokens
+        token.kind == "clock"
+        and (token.lead == "by" or (has(tokens, "before") and has(tokens, "ask")))
+        for token in tokens
     )
     if deadline or (occasion and has(tokens, *TIME)):
         return Piece(piece.joint, [*tokens, Token("occasion_only")], background=True)
-    return Piece(piece.joint, tokens, piece.background or (tells and not has(tokens, *_ASKING)))
+    # A purpose or a circumstance that follows the request: "... to explain the load".
+    trailing = piece.joint == "but" and kind_at(tokens, 0) in ("to", "given")
+    trailing &= not has(tokens, *DAYS, *CLOCKS, *LINES)
+    background = piece.background or trailing or (tells and not has(tokens, *_ASKING))
+    return Piece(piece.joint, tokens, background)
 
 
 def _promote(token: Token, windy: bool) -> Token:
@@ -155,16 +178,28 @@ def _set_preamble_apart(pieces: list[Piece]) -> list[Piece]:
     for index, piece in enumerate(pieces):
         if piece.background or not has(piece.tokens, *SUBJECT):
             continue
-        if has(piece.tokens, *_ASKING, "statistic") and piece.joint in ("comma", "stop", "but"):
-            return [_as_preamble(earlier) for earlier in pieces[:index]] + pieces[index:]
-        if not _as_preamble(piece).background:
+        asks = has(piece.tokens, *_ASKING, "statistic", "study")
+        if (asks or has(piece.tokens, *DAYS)) and piece.joint in ("comma", "stop", "but"):
+            earlier = [
+                replace(one, background=True) if _is_preamble(one.tokens, asks) else one
+                for one in pieces[:index]
+            ]
+            return earlier + pieces[index:]
+        if not _is_preamble(piece.tokens, True):
             break
     return pieces
 
 
-def _as_preamble(piece: Piece) -> Piece:
-    tokens = piece.tokens
-    chatty = sum(token.kind in ("unknown", "filler", "occasion") for token in tokens) > 1
+def _is_preamble(tokens: list[Token], before_a_question: bool) -> bool:
+    named = next((i for i, token in enumerate(tokens) if token.kind in SUBJECT), None)
+    if named is not None and (tokens[0].lead == "with" or tokens[0].kind in _SUBORDINATING):
+        return before_a_question and not has(tokens, "study")
+    if before_a_question and any(t.value == "verb" and t.text.endswith("ed") for t in tokens[1:]):
+        return not has(tokens, *_ASKING)
     argued = has(tokens, "statistic", "study", "notification", *LINES, "denied")
-    asks = has(tokens, *_ASKING) and has(tokens, *SUBJECT)
-    return replace(piece, background=True) if chatty and not (argued or asks) else piece
+    if argued or (has(tokens, *_ASKING) and named is not None):
+        return False
+    chatty = sum(token.kind in ("unknown", "filler", "occasion") for token in tokens) > 1
+    # What follows the subject says something of it: "the temperature does not matter".
+    said = named is not None and has(tokens[named:], "negation", "unknown")
+    return (chatty and before_a_question) or (said and not has(tokens, *DAYS))

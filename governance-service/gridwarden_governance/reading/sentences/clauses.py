@@ -139,6 +139,8 @@ def _another_series(current: list[Token], piece: Piece) -> bool:
         return differs or (
             piece.joint in _ADDING and (variants[0] != variants[1] or has(tokens, "run", "stored"))
         )
+    if has(tokens, "run") and variants[0] and not has(current, "run"):
+        return piece.joint in _ADDING
     if has(tokens, "comparison"):
         return has(current, "run", "statistic") and piece.joint in _ADDING
     return piece.joint in _ADDING and has(tokens, "variant") and variants[0] != variants[1]
@@ -166,8 +168,10 @@ def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -
     studies = set(values(tokens, "study")) - {"contingency"}
     if has(current, "outage", *LINES):
         if has(current, *LINES) and has(tokens, *LINES):
-            return piece.joint in ("then", "versus") or (
-                has(current, *CLOCKS) and has(tokens, "simulate", "same")
+            return (
+                piece.joint in ("then", "versus")
+                or has(tokens[:1], "each")
+                or (has(current, *CLOCKS) and has(tokens, "simulate", "same"))
             )
         return added and bool(studies - {"flow"}) and has(current, *TIME)
     if has(tokens, "outage", *LINES):

@@ -3,7 +3,7 @@
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.sentences.pieces import Piece
 from gridwarden_governance.reading.times.dates import Written
-from gridwarden_governance.reading.words.kinds import MEANING, NUMBERS, SUBJECT, TIME
+from gridwarden_governance.reading.words.kinds import NUMBERS, SUBJECT, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, is_strange, kind_at, values
 
 # An unknown word changes the question where it can modify one of these: "Zanzibar load".
@@ -11,7 +11,11 @@ _MODIFIED = frozenset((*SUBJECT, "statistic", "variant", "hint", "date", "rollin
 _MEASURED = ("series", "hint")
 _PLACING = ("in", "at", "of", "on", "during", "from", "between")
 _CONTENT = ("unknown", "occasion", "narration", "foreign", "pleasantry")
+_ADJECTIVE = ("al", "ive", "ous", "ic", "ate", "ant", "ent", "ble", "ful", "est", "y")
+_INFLECTED = ("ed", "ing", "s")
 _TIMES = frozenset(TIME) - {"now", "zone"}
+# A word such as "early" or "other" changes these.
+_REFINED = frozenset((*TIME, *SUBJECT, *NUMBERS, "statistic", "variant", "unit"))
 
 
 def judge(pieces: list[Piece], notes: Notes) -> None:
@@ -25,11 +29,15 @@ def judge(pieces: list[Piece], notes: Notes) -> None:
             _judge_aside(piece, whole, notes)
             continue
         notes.doubt("season", has(piece.tokens, "season") and not dated)
+        # "Load and pressure on 3 March."
+        listed = piece.joint in ("and", "versus") and kind_at(piece.tokens, 0) == "unknown"
+        notes.doubt("unknown word", listed and kind_at(piece.tokens, 1) in _TIMES)
         for index, token in enumerate(piece.tokens):
             if token.kind == "unknown":
                 _judge_unknown(piece.tokens, index, whole, notes)
             else:
                 _judge_known(piece.tokens, index, whole, notes)
+                _judge_time_word(piece.tokens, index, whole, notes)
 
 
 def is_whole(pieces: list[Piece]) -> bool:
@@ -69,7 +77,7 @@ def _judge_aside(piece: Piece, whole: bool, notes: Notes) -> None:
         # It rules out something that is not on offer.
         notes.hesitate(strange or (nouns and has(tokens, "except")))
         return
-    continues = piece.joint in ("and", "versus") and len(tokens) < 3
+    continues = piece.joint in ("and", "versus") and len(tokens) < 3 - bool(tokens[0].lead)
     notes.doubt("narrowing", narrows and nouns)
     notes.doubt("unknown word", nouns and continues and not has(tokens, "narration"))
     notes.doubt("unknown word", not whole and nouns and short and not has(tokens, "narration"))
@@ -79,6 +87,10 @@ def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     joined = bool(after) and tokens[index + 1].lead in ("", "hyphen")
+    if joined and after in _MEASURED and token.value in ("ordinary", "verb"):
+        # "Water temperature" is another series; "annual load" is likely not.
+        notes.hesitate(token.text.endswith(_ADJECTIVE) and token.value == "ordinary")
+        notes.doubt("unknown word", not token.text.endswith((*_ADJECTIVE, *_INFLECTED)))
     if is_strange(token):
         modified = after if joined or (after and tokens[index + 1].lead == "of") else ""
         beside = {modified, before if token.lead != "the" else ""}
@@ -91,8 +103,7 @@ def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -
         notes.doubt("unknown word", not has(tokens, *SUBJECT))
         notes.hesitate(True)
     elif token.value == "ordinary":
-        placed = before in _MEASURED and token.lead in (*_PLACING, "for")
-        notes.hesitate(placed or (joined and after in _MEASURED))
+        notes.hesitate(before in _MEASURED and token.lead in (*_PLACING, "for"))
     else:
         # "And for pressure?" has a noun that can also be a verb.
         notes.doubt(
@@ -102,37 +113,51 @@ def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -
 
 def _is_object(tokens: list[Token], index: int) -> bool:
     before = kind_at(tokens, index - 1)
-    return bool(tokens[index].lead) or before in ("same", "statistic", "ask") or len(tokens) < 3
+    return (
+        bool(tokens[index].lead)
+        or before in ("same", "statistic", "ask")
+        or index == len(tokens) - 1
+    )
 
 
 def _judge_known(tokens: list[Token], index: int, whole: bool, notes: Notes) -> None:
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     match token.kind:
-        case "caution" | "half" | "ordinal" | "sign" | "ago" | "duration" | "measure":
-            harmless = token.text == "/" or (
-                token.kind == "measure" and not has(tokens, *NUMBERS, "series")
-            )
-            notes.doubt(token.kind, not harmless)
+        case "caution":
+            notes.doubt("caution", not whole or {before, after} & _REFINED)
+        case "why":
+            notes.doubt("why", not whole or not has(tokens, *TIME))
+            notes.left_out.append("I report figures, and do not explain them.")
+        case "more":
+            notes.doubt("more", not whole and not has(tokens, *NUMBERS))
+        case "measure":
+            notes.doubt("measure", has(tokens, *NUMBERS, "series"))
         case "except":
             notes.qualified = True
-        case "before" | "after" | "until":
+        case "joint":
+            notes.doubt("alternative", after in _REFINED - {"metric", "statistic"})
+        case "foreign" if not has(tokens, "outage"):
+            changes = token.value == "adjust" and has(tokens, "simulate", "study", "if")
+            notes.doubt("foreign", changes or token.value == "control")
+        case "if" if not index:
+            notes.doubt("condition", has(tokens, "series", "metric") and not has(tokens, "outage"))
+
+
+def _judge_time_word(tokens: list[Token], index: int, whole: bool, notes: Notes) -> None:
+    """Words of time that no date or range took."""
+    token = tokens[index]
+    before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
+    match token.kind:
+        case "half" | "ordinal" | "sign" | "ago" | "duration":
+            notes.doubt(token.kind, token.text != "/")
+        case "before" | "after" | "until" if whole or token.kind != "until":
             notes.doubt("open range", after in _TIMES or (before in _TIMES and not after))
-            notes.doubt("relative time", not whole or after in (*SUBJECT, "statistic"))
+            event = after == "statistic" or (after in SUBJECT and not has(tokens, "outage"))
+            notes.doubt("relative time", not whole or event)
+        case "until":
+            notes.doubt("open range", after != "date")
         case "previous" | "next" | "past":
             notes.doubt("relative time", not whole and token.lead)
-        case "joint":
-            options = MEANING - {"metric", "statistic"} | set(NUMBERS)
-            notes.doubt("alternative", after in options)
-        case "foreign":
-            changes = token.value == "adjust" and has(tokens, "simulate", "study", "if")
-            notes.doubt(
-                "foreign", (changes or token.value == "control") and not has(tokens, "outage")
-            )
-        case "if":
-            notes.doubt(
-                "condition",
-                index == 0 and has(tokens, "series", "metric") and not has(tokens, "outage"),
-            )
         case "clock":
             notes.doubt("open range", token.lead in ("from", "by", "between"))

@@ -7,6 +7,7 @@ from gridwarden_governance.reading.words.kinds import MEANING, NUMBERS
 from gridwarden_governance.reading.words.tokens import Token, has, kind_at
 
 _STRENGTH = ("", "comma", "stop", "but", "and", "versus", "then", "correction")
+_QUESTIONS = ("what", "whats", "how")
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,9 @@ def cut(tokens: list[Token]) -> Iterator[Piece]:
             kind_at(tokens, index + 1) in NUMBERS and kind_at(tokens, index - 1) in NUMBERS
         ):
             name = "comma"
+        if current and (unwritten := _unwritten_joint(current, tokens, index)):
+            yield Piece(joint, current)
+            joint, current = unwritten, []
         if name not in _STRENGTH:
             current.append(token)
             continue
@@ -42,3 +46,14 @@ def cut(tokens: list[Token]) -> Iterator[Piece]:
         joint, current = max(joint, name, key=_STRENGTH.index), []
     if current:
         yield Piece(joint, current)
+
+
+def _unwritten_joint(current: list[Token], tokens: list[Token], index: int) -> str:
+    token, first = tokens[index], current[0]
+    if token.text.partition(" ")[0] in _QUESTIONS:
+        # "After the storm on Monday what was ..."
+        return "comma" * (first.kind in ("after", "since", "given") or first.lead == "with")
+    if token.kind == "date" and token.lead == "with" and current[-1].kind == "date":
+        return "versus"
+    purpose = token.kind == "to" and kind_at(tokens, index + 1) in ("why", "unknown")
+    return "but" * (token.kind == "given" or (purpose and current[-1].kind in ("date", "clock")))

@@ -8,6 +8,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _NOTHING = Token("")
 _BREAKS = ("", "comma", "stop", "dash", "joint", "no", "correction", "yes", "pleasantry")
+_MEASURED = ("series", "hint")
 _COUNTABLE = ("unknown", "filler", "describe", "study", "variant", "series", "simulate", "occasion")
 
 
@@ -23,6 +24,8 @@ class _Place(NamedTuple):
     about_series: bool
     # Lines are named in more than one place, or nothing is taken out.
     may_watch: bool
+    # The kinds of token in the message.
+    kinds: set[str]
 
 
 def settle(tokens: list[Token], topic: str) -> list[Token]:
@@ -36,7 +39,7 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     notifying = has(tokens, "notification") or topic == "notifications"
     measuring = has(tokens, "series") or (topic == "series" and not named)
     watching = len(values(tokens, "lines")) > 1 or not has(tokens, "outage", "simulate", "study")
-    context = (switching, notifying, measuring, watching)
+    context = (switching, notifying, measuring, watching, {token.kind for token in tokens})
     padded = [_NOTHING, _NOTHING, *tokens, _NOTHING, _NOTHING]
     settled = []
     for index, token in enumerate(tokens):
@@ -57,6 +60,18 @@ def _outage(place: _Place) -> Token:
     numbered = has(near, *NUMBERS, "ids") and not place.about_notifications
     if place.word.value == "noun" or place.switching or numbered:
         return place.word
+    if place.word.text in ("without", "w/o") and place.after.kind in (
+        "variant",
+        "run",
+        "statistic",
+    ):
+        return Token("negation")
+    if (
+        place.word.value == "removal"
+        and place.before.kind in _MEASURED
+        and place.after.kind == "series"
+    ):
+        return Token("except")
     return Token("describe" if place.word.text == "open" else "filler")
 
 
@@ -141,6 +156,55 @@ def _lines(place: _Place) -> Token:
     return Token("metric", "watched") if watched and place.may_watch and not outaged else place.word
 
 
+def _run(place: _Place) -> Token:
+    """ "The new guy" and "start with" start nothing."""
+    after = place.after
+    opens = place.word.text == "start" and after.lead == "with"
+    describes = place.word.text in ("new", "fresh") and after.kind in (
+        "occasion",
+        "unknown",
+        "notification",
+    )
+    return Token("filler") if opens or describes or after.kind == "ask" else place.word
+
+
+def _series(place: _Place) -> Token:
+    """ "Load the data" has a verb."""
+    word, after = place.word, place.after
+    opens = (
+        word.text == "load" and not word.lead and place.before.kind in (*_BREAKS, "ask", "filler")
+    )
+    has_object = after.lead == "the" and after.kind in ("filler", "series", "study", "element")
+    return Token("ask") if opens and (has_object or after.text == "up") else word
+
+
+def _planned(place: _Place) -> Token:
+    measured = has(place.near, *_MEASURED) and not place.switching
+    return Token("variant", "forecast") if measured else Token("filler")
+
+
+def _joint(place: _Place) -> Token:
+    both = place.word.value == "or" and "rivalry" in place.kinds
+    return Token("joint", "and") if both else place.word
+
+
+def _metric(place: _Place) -> Token:
+    """A bus's voltage level is in the model, and needs no study."""
+    rated = place.word.value == "voltage" and place.after.text in ("level", "levels")
+    listing = "element" in place.kinds and place.kinds.isdisjoint(TIME)
+    return Token("describe") if rated and listing else place.word
+
+
+def _unit(place: _Place) -> Token:
+    return Token("filler") if len(place.word.text) == 1 else place.word
+
+
+def _negation(place: _Place) -> Token:
+    """ "Wasn't the load higher on Monday?" asks."""
+    opens = place.word.text in ("isnt", "wasnt", "doesnt") and place.before.kind in _BREAKS
+    return Token("ask") if opens else place.word
+
+
 def _except(place: _Place) -> Token:
     return Token("negation", "except") if place.after.kind in (*LINES, "number") else place.word
 
@@ -158,6 +222,13 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "except": _except,
     "threshold": _threshold,
     "lines": _lines,
+    "run": _run,
+    "series": _series,
+    "planned": _planned,
+    "joint": _joint,
+    "metric": _metric,
+    "unit": _unit,
+    "negation": _negation,
     "to_date": _idle,
     "reference": _idle,
 }

@@ -160,6 +160,13 @@ def around(days: Days, unit: str) -> Days:
     return period(unit, 0)(Calendar(days.first))
 
 
+def beside(days: Days, unit: str, count: int) -> Days:
+    """So many days, weeks or months after these days, or before them."""
+    if count < 0:
+        return Days(days.first + step_of(unit, count), days.first - DAY)
+    return Days(days.last + DAY, days.last + DAY + step_of(unit, max(count, 1)) - DAY)
+
+
 def shifted(unit: str, count: int) -> Dated:
     """The days of the conversation, moved."""
 
@@ -177,6 +184,8 @@ def neighbouring(unit: str, offset: int) -> Dated:
 
     def resolve(calendar: Calendar) -> Days:
         if (anchor := calendar.anchor) is None:
+            if unit == "day":
+                return shifted(unit, offset)(calendar)
             return period(unit, offset)(calendar)
         whole = anchor.first + step_of(unit, 1) == anchor.last + DAY
         return replace(anchor.moved(step_of(unit, offset)), doubtful=not whole)

@@ -12,7 +12,7 @@ from gridwarden_governance.reading.objections import ObjectionError
 from gridwarden_governance.reading.times import dates
 from gridwarden_governance.reading.times.clock import Clock
 from gridwarden_governance.reading.times.dates import Calendar, Dated, Days, Written
-from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, SUBJECT
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _PARTS = {"morning": (6, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (0, 6)}
@@ -105,8 +105,9 @@ def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
             start = _nearer(start, base.start)
         notes.doubt("zone", base.zone is not None and not zones)
         when = When(base.days, start, end, base.zone, invalid=base.invalid)
-    elif base.start and base.start.either_half and (half := values(tokens, "meridiem") + parts):
-        when = replace(base, start=base.start.during(half[0]))
+    elif base.start and (half := values(tokens, "meridiem") + parts * base.start.either_half):
+        face = replace(base.start, hour=base.start.hour % 12)
+        when = replace(base, start=face.during(half[0]), span=None)
     elif "whole" in values(tokens, "that_day") and not has(tokens, "that_time"):
         when = When(base.days, invalid=base.invalid)
     elif parts:
@@ -134,28 +135,52 @@ def _with_days(
         written.append(dates.from_today(0 if when.start and when.start.hour < 12 else -1))
     if rolling := values(tokens, "rolling"):
         notes.doubt("two times", written or len(rolling) > 1 or has(tokens, "clock", "hours"))
+        relative = any(t.kind == "rolling" and t.text in ("next", "previous") for t in tokens)
+        if relative and (anchor := calendar.anchor) and anchor.first != calendar.today:
+            notes.doubt("relative time", rolling[0][0] in ("minute", "hour"))
+            return When(dates.beside(anchor, *rolling[0]))
         return _rolling(*rolling[0], now)
+    if (
+        when.days
+        and len(written) == 1
+        and has(tokens, "extend", "until")
+        and not has(tokens, *SUBJECT)
+    ):
+        first = when.days.first
+        written = [dates.between(Written(first.year, first.month, first.day), written[0])]
+    else:
+        notes.doubt(
+            "open range",
+            has(tokens, "extend")
+            or (has(tokens, "until") and not when.days and not has(tokens, *SUBJECT)),
+        )
     if has(tokens, "since"):
         return _since(written, when, calendar, now, notes)
     if not written:
         return when
-    found = [_in_context(dated, when, calendar, tokens)(calendar) for dated in written]
-    days = min(found, key=lambda days: (days.last - days.first, days.assumed))
-    if len({(other.first, other.last) for other in found}) > 1:
-        # A date in full outweighs "today" or "this week" beside it, and the reply says so.
-        full = [d for d in written if isinstance(d, Written) and d.year and d.day]
-        casual = [
-            t for t in tokens if t.kind == "date" and t.text in ("ahead", "near", "this week")
-        ]
-        notes.doubt("two times", len(full) != 1 or len(casual) != len(written) - 1)
-        days = replace(full[0](calendar), assumed=True) if full else days
-    notes.doubt("date", any(other.doubtful for other in found))
+    days = _one_of(written, when, calendar, tokens, notes)
     if not days.single and when.start and not has(tokens, "stretch"):
         if has(tokens, "clock", "hours"):
             notes.qualified = True
         else:
             when = When()
     return replace(when, days=replace(days, doubtful=False), span=None, now=False, invalid="")
+
+
+def _one_of(
+    written: list[Dated], when: When, calendar: Calendar, tokens: list[Token], notes: Notes
+) -> Days:
+    """The days of a request that may name them more than once."""
+    found = [_in_context(dated, when, calendar, tokens)(calendar) for dated in written]
+    notes.doubt("date", any(days.doubtful for days in found))
+    shortest = min(found, key=lambda days: (days.last - days.first, days.assumed))
+    if len({(days.first, days.last) for days in found}) == 1:
+        return shortest
+    # A date in full outweighs "today" or "this week" beside it, and the reply says so.
+    full = [dated for dated in written if isinstance(dated, Written) and dated.year and dated.day]
+    casual = [t for t in tokens if t.kind == "date" and t.text in ("ahead", "near", "this week")]
+    notes.doubt("two times", len(full) != 1 or len(casual) != len(written) - 1)
+    return replace(full[0](calendar), assumed=True) if full else shortest
 
 
 def _in_context(dated: Dated, when: When, calendar: Calendar, tokens: list[Token]) -> Dated:

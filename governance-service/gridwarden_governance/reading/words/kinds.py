@@ -24,5 +24,6 @@ MEANING = frozenset(
         "numbers",
         "that_day",
         "that_time",
+        "meridiem",
     )
 )

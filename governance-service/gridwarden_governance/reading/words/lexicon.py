@@ -1,5 +1,6 @@
 """Gives each word its meaning: the longest known phrase wins, and a typo takes the nearest word."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -48,9 +49,11 @@ class Lexicon:
         for entry, node in placed:
             self._add(entry, node)
         self._spellings: dict[str, list[str]] = {}
+        self._skeletons: dict[str, list[str]] = {}
         for key in sorted(self._known):
             if len(key.strip("~*")) > 3 and self._may_be_guessed(key):
                 self._spellings.setdefault(_initial(key), []).append(key)
+                self._skeletons.setdefault(_skeleton(key), []).append(key)
         self._keys = lru_cache(maxsize=20_000)(self._find_keys)
 
     def read(self, message: str) -> list[Token]:
@@ -101,7 +104,10 @@ class Lexicon:
         # "Lightning" is no slip for "lignite".
         if word in self._ordinary or any(k in self._root.following or k == word for k in keys):
             return keys
-        return keys + (self._nearest(word) or self._nearest(spoken) or self._nearest_stem(spoken))
+        # "Pwr" and "dmnd" have lost their vowels.
+        clipped = self._agreed(self._skeletons.get(word, [])) if len(word) > 2 else ()
+        near = self._nearest(word) or clipped or self._nearest(spoken)
+        return keys + (near or self._nearest_stem(spoken))
 
     def _is_greek(self, word: str) -> bool:
         """In either alphabet."""
@@ -187,6 +193,10 @@ def _key(token: Token, by_sound: bool) -> str:
 
 def _initial(key: str) -> str:
     return key[:2] if key.startswith(_SOUND) else key[:1]
+
+
+def _skeleton(word: str) -> str:
+    return word[0] + re.sub("[aeiou]", "", word[1:])
 
 
 def _is_slip(typed: str, word: str) -> bool:

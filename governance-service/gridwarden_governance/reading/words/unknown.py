@@ -11,7 +11,7 @@ _GREEK_NOUN = re.compile("(?:ων|ου|ησ|ασ)$")
 
 
 class Unknowns:
-    """For one message. A word is a verb, an ordinary word, an identifier or strange."""
+    """For one message. A word is a verb, ordinary, Greek, an identifier or strange."""
 
     def __init__(self, message: str, in_greek: bool) -> None:
         self._in_greek = in_greek
@@ -26,7 +26,7 @@ class Unknowns:
             if word in self._names:
                 return "strange"
             # A genitive says whose load or output is meant.
-            return "ordinary" if _GREEK_NOUN.search(word) else "verb"
+            return "ordinary" if _GREEK_NOUN.search(word) else "greek"
         if _is_verb(word):
             return "verb"
         stems = (word, *(word.removesuffix(ending) for ending in _ENDINGS))
