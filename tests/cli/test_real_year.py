@@ -1,5 +1,7 @@
 """From ENTSO-E's exports of 2020 to governed answers, through the command and four processes."""
 
+import json
+
 import pytest
 
 from tests.support.product import gridwarden, running
@@ -11,7 +13,8 @@ def product(real_data, tmp_path_factory):
     store = tmp_path_factory.mktemp("year") / "store"
     names = ("GR_Total_Load_2020.csv", "GR_Actual_Generation_2020.csv")
     files = [real_data / "greek-year" / name for name in names]
-    assert gridwarden("import", *files, "--data-dir", store).returncode == 0
+    imported = json.loads(gridwarden("import", *files, "--data-dir", store, "--json").stdout)
+    assert imported["series"]["load.actual"]["count"] == 8782
     with running(store) as product:
         yield product
 
@@ -29,7 +32,7 @@ def test_the_peak_comes_with_its_local_time(product):
 
 @pytest.mark.parametrize(
     ("period", "samples", "expected"),
-    [("on 2020-10-25", 25, 25), ("on 2020-03-29", 21, 23), ("in 2020", 8782, 8784)],
+    [("on 2020-10-25", 25, 25), ("on 2020-03-29", 21, 23)],
 )
 def test_samples_are_counted_across_the_clock_changes(product, period, samples, expected):
     found = facts(product.chat(f"What was the actual load {period}?"))
