@@ -27,13 +27,18 @@ Series: {series}.
 
 Times are local, as "YYYY-MM-DD HH:MM". A window's end is exclusive. Operators write the day first.
 Call only what the operator asked for. If the request is unclear, or no tool fits, reply final.
+{answering}"""
+_BY_REFERENCE = """\
 Results come back as facts F1, F2... In a final answer, write one short sentence that refers to a \
-fact as {{F1}}. Never write a number, a date or a number word yourself."""
+fact as {F1}. Never write a number, a date or a number word yourself."""
 
 
 @lru_cache(maxsize=16)
-def system_prompt(tools: tuple[str, ...], series: tuple[str, ...]) -> str:
-    return _SYSTEM.format(tools="\n".join(map(_signature, tools)), series=", ".join(series))
+def system_prompt(
+    tools: tuple[str, ...], series: tuple[str, ...], answering: str = _BY_REFERENCE
+) -> str:
+    signatures = "\n".join(map(_signature, tools))
+    return _SYSTEM.format(tools=signatures, series=", ".join(series), answering=answering)
 
 
 def messages(briefing: Briefing, exchanges: Sequence[Exchange], tokens: int) -> list[Message]:

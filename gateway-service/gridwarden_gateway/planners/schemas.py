@@ -42,12 +42,11 @@ def plain(briefing: Briefing, exchanges: Sequence[Exchange]) -> Schema:
     """Any call of the tools on offer."""
     if exchanges and exchanges[-1].observation.final_only:
         return _FINAL
-    return {
-        "anyOf": [
-            *(_call(name, _open_arguments(name, briefing)) for name in briefing.tools),
-            _FINAL,
-        ]
-    }
+    return any_call(briefing.tools, briefing.series)
+
+
+def any_call(tools: Sequence[str], series: Sequence[str]) -> Schema:
+    return {"anyOf": [*(_call(name, _open_arguments(name, series)) for name in tools), _FINAL]}
 
 
 def narrowed(briefing: Briefing, exchanges: Sequence[Exchange]) -> Schema:
@@ -98,10 +97,10 @@ def _within(tool: str, candidates: Candidates) -> Iterator[Schema]:
             yield _object(offered)
 
 
-def _open_arguments(tool: str, briefing: Briefing) -> Schema:
+def _open_arguments(tool: str, series: Sequence[str]) -> Schema:
     declared: Schema = WHITELIST[tool].schema
     shapes = {
-        name: _one_of(briefing.series) if name in ("series", "reference") else _type_of(shape)
+        name: _one_of(series) if name in ("series", "reference") else _type_of(shape)
         for name, shape in declared["properties"].items()
     }
     return _object(shapes, declared.get("required", []))

@@ -2,21 +2,28 @@
 
 import asyncio
 import json
+import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from gridwarden_cli import options
-from gridwarden_runtime.settings import load
+from gridwarden_runtime.errors import InvalidInputError
+from gridwarden_runtime.settings import load, variable
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from gridwarden_evaluation.campaigns.folder import Folder
+    from gridwarden_evaluation.campaigns.matrix import Campaign
     from gridwarden_evaluation.harness.store import Source
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_DAY = click.DateTime(["%Y-%m-%d"])
+_COMMAND_LINE = click.core.ParameterSource.COMMANDLINE
 _MODEL_FILE = click.Path(exists=True, resolve_path=True, path_type=Path)
 _SYSTEM = (
     options.data_dir,
@@ -37,9 +44,67 @@ def _system_options(function: Callable[..., None]) -> Callable[..., None]:
     return function
 
 
-@click.group("eval")
-def command() -> None:
-    """Evaluate."""
+@click.group("eval", invoke_without_command=True)
+@_system_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="evaluation",
+    show_default=True,
+    help="The directory for runs and results. Giving it again resumes.",
+)
+@click.option("--matrix", type=_FILE, help="Your own campaigns, in place of the paper's.")
+@click.option("--only", multiple=True, metavar="NAME", help="Just this campaign. May be repeated.")
+@click.option("--repetitions", type=click.IntRange(1, 100), help="Default: each campaign's own.")
+@click.option("--seed", type=click.IntRange(0), help="Another seed gives other tasks. Default: 1.")
+@click.option("--from", "first_day", type=_DAY, help="The first day that tasks ask about.")
+@click.option("--to", "last_day", type=_DAY, help="The last. Default: the newest whole day.")
+@click.option("--report-only", is_flag=True, help="Score the runs so far, and start none.")
+@click.pass_context
+def command(context: click.Context, out: Path, report_only: bool, **given: Any) -> None:
+    """Run the 118 tasks, baselines and ablations on a copy of your network and data.
+
+    Exits 0 if the guarantees held, 3 if one did not, and 4 if runs are still to come.
+    """
+    if context.invoked_subcommand:
+        if any(context.get_parameter_source(name) == _COMMAND_LINE for name in context.params):
+            raise click.UsageError(f"Put the options after `{context.invoked_subcommand}`.")
+        return
+    from gridwarden_evaluation.campaigns import matrix
+    from gridwarden_evaluation.campaigns.folder import Folder
+    from gridwarden_evaluation.report import page, results
+
+    folder, path = Folder(out), given["matrix"] or matrix.BUNDLED
+    if not report_only:
+        model = given["model"] or os.environ.get(variable("model"))
+        campaigns = matrix.read(path, given["only"], given["repetitions"], model)
+        with folder.claimed():
+            asyncio.run(_run(folder, campaigns, given))
+    if not (suite := folder.suite()):
+        raise InvalidInputError(f"{out} holds no evaluation.")
+    found = results.compile_results(folder, suite, matrix.names(path))
+    (out / "results.json").write_text(found.model_dump_json(indent=1), encoding="utf-8")
+    (out / "report.html").write_text(page.render(found), encoding="utf-8")
+    _print_table(*page.overview(found))
+    click.echo(f"\n{page.conclusion(found)}\nThe report is {out / 'report.html'}.")
+    context.exit(3 if not found.held else 0 if found.complete else 4)
+
+
+async def _run(folder: "Folder", campaigns: dict[str, "Campaign"], given: dict[str, Any]) -> None:
+    from gridwarden_evaluation.campaigns import runner
+
+    days = (given[edge] and given[edge].date() for edge in ("first_day", "last_day"))
+    click.echo("Resuming." if folder.suite() else "Preparing the data and the tasks.", err=True)
+    suite = await runner.prepare(folder, _source(given), runner.Choice(given["seed"], *days))
+    # Entered first, so that the results after a stop show which campaigns are still to come.
+    for name, campaign in campaigns.items():
+        folder.enter(name, campaign)
+    for name, campaign in campaigns.items():
+        with _progress() as bars:
+            bar = bars.add_task(name.ljust(max(map(len, campaigns))), total=None)
+            await runner.run(
+                folder, suite, name, campaign, _server(given), partial(bars.update, bar)
+            )
 
 
 @command.command("requests")

@@ -1,0 +1,1 @@
+"""An evaluation's results, as JSON and as one self-contained page."""

@@ -1,0 +1,1 @@
+"""Judges runs from their evidence. It shares no code with governance, and trusts no model."""
