@@ -11,7 +11,9 @@ from gridwarden_contracts.tools import WHITELIST
 from gridwarden_gateway.model_servers import Message, ModelError
 from gridwarden_gateway.planners import Exchange
 
-FACTS_SHOWN = 24
+# A summary begins with its headline. The model writes one sentence, and on a CPU reading every
+# further fact costs it about a second.
+FACTS_SHOWN = 4
 OUTPUT_CHARS_SHOWN = 500
 # Digits and Greek cost about a token for every two bytes. English costs half as much.
 BYTES_PER_TOKEN = 2
@@ -43,14 +45,14 @@ def system_prompt(
 
 def messages(briefing: Briefing, exchanges: Sequence[Exchange], tokens: int) -> list[Message]:
     """Fits the prompt to `tokens`: Ollama would cut a longer one and say nothing."""
-    for turns, facts in ((len(briefing.history), FACTS_SHOWN), (0, FACTS_SHOWN), (0, 6)):
+    for turns in (len(briefing.history), 0):
         prompt = [
             Message(role="system", content=system_prompt(briefing.tools, briefing.series)),
             Message(role="user", content=_request(briefing, turns)),
         ]
         for raw, observation in exchanges:
             prompt.append(Message(role="assistant", content=raw[:OUTPUT_CHARS_SHOWN]))
-            prompt.append(Message(role="user", content=_observed(observation, facts)))
+            prompt.append(Message(role="user", content=_observed(observation)))
         if sum(len(message["content"].encode()) for message in prompt) <= tokens * BYTES_PER_TOKEN:
             return prompt
     raise ModelError("the prompt does not fit the model's context")
@@ -77,11 +79,10 @@ def _request(briefing: Briefing, turns: int) -> str:
     )
 
 
-def _observed(observation: Observation, facts: int) -> str:
+def _observed(observation: Observation) -> str:
     results = [(id_, text) for id_, text in observation.facts.items() if id_.startswith("F")]
-    arguments = [(id_, text) for id_, text in observation.facts.items() if id_.startswith("P")]
     lines = [f"{observation.status.capitalize()}. {observation.note or ''}".strip()]
-    lines += [f"{id_} {text}" for id_, text in (*results[:facts], *arguments)]
+    lines += [f"{id_} {text}" for id_, text in results[:FACTS_SHOWN]]
     if observation.final_only:
         lines.append("No calls are left. Reply final.")
     return "\n".join(lines)

@@ -36,6 +36,8 @@ def _call(tool: str, args: Schema) -> Schema:
 _FINAL = _object(
     {"type": _one_of(["final"]), "answer": {"type": "string", "maxLength": MAX_ANSWER_CHARS}}
 )
+# Until a tool has run, any words would be withheld, so no time is spent on writing them.
+_SILENT = _object({"type": _one_of(["final"]), "answer": _one_of([""])})
 
 
 def plain(briefing: Briefing, exchanges: Sequence[Exchange]) -> Schema:
@@ -52,8 +54,9 @@ def any_call(tools: Sequence[str], series: Sequence[str]) -> Schema:
 def narrowed(briefing: Briefing, exchanges: Sequence[Exchange]) -> Schema:
     """Only the values that the reader found, so that no model can invent a date or a line."""
     reading, last = briefing.reading, exchanges[-1].observation if exchanges else None
+    final = _FINAL if any(each.observation.status == "executed" for each in exchanges) else _SILENT
     if reading.certainty == "objected" or (last and last.final_only):
-        return _FINAL
+        return final
     if reading.certainty == "sure":
         steps = last.outstanding if last else reading.steps
         # A proposal ends the run, so it is offered last.
@@ -66,7 +69,7 @@ def narrowed(briefing: Briefing, exchanges: Sequence[Exchange]) -> Schema:
             _call(tool, args) for tool in tools for args in _within(tool, reading.candidates)
         ]
         may_end = True
-    return {"anyOf": [*choices, *([_FINAL] if may_end else [])]} if choices else _FINAL
+    return {"anyOf": [*choices, *([final] if may_end else [])]} if choices else final
 
 
 def _exactly(step: Step) -> Schema:
