@@ -32,7 +32,7 @@ export function approvalCard(approval, decided, callId) {
   const { session_id, proposal_id, tool } = approval;
   const keys = { approve: newKey(), reject: newKey() };
   const [state, countdown, trouble] = [h("span"), h("span", { role: "timer" }), h("div")];
-  const actions = h("div", { class: "line", role: "status" });
+  const actions = h("div", { class: "line", role: "status" }, "Looking up its state…");
   const title = h("h3", {}, toolName(tool));
   countdown.className = "countdown end";
   const card = h(

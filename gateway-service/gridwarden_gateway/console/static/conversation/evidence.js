@@ -6,6 +6,8 @@ import { h } from "../page/dom.js";
 import { openPanel } from "../page/panel.js";
 import { amount, plain, toolName } from "../page/words.js";
 
+const TIME = /\d{4}-\d\d-\d\d \d\d:\d\d [+-]\d\d:\d\d/.source;
+
 /**
  * A link and not a button, because a button cannot wrap inside a sentence.
  * @param {Reply} reply
@@ -18,7 +20,22 @@ export function factLink(reply, fact, text = fact.text) {
     const call = reply.calls.find(({ call_id }) => call_id === fact.call_id);
     if (call) openEvidence(reply, call, fact);
   }
-  return h("a", { class: "fact", href: "#", title: "Open the evidence", onclick }, text);
+  return h(
+    "a",
+    { class: "fact", href: "#", title: "Open the evidence", onclick },
+    stressed(fact, text),
+  );
+}
+
+/** The value stands out, and neither it nor a time breaks across lines. @param {Fact} fact @param {string} text */
+function stressed({ value, unit }, text) {
+  const number = typeof value === "number" && unit ? amount(value).replaceAll(".", "\\.") : "(?!)";
+  const pattern = new RegExp(`(${TIME})|(?<=^|: )(${number} [^\\s,.]+)`);
+  // The pieces come in threes: plain text, a time, the value.
+  return text.split(pattern).map((piece, index) => {
+    if (!piece || index % 3 === 0) return piece;
+    return index % 3 === 1 ? h("time", {}, piece) : h("strong", { class: "unbroken" }, piece);
+  });
 }
 
 /** @param {Reply} reply @param {Call} call @param {Fact} [fact] */

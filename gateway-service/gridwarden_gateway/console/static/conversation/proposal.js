@@ -25,7 +25,7 @@ export function proposalDetails({ args, stores, proposed_by, description }) {
 /** @param {number[]} numbers @param {string} description Names them if the network cannot. */
 function lines(numbers, description) {
   const list = h("ul", { class: "plain-list" });
-  const show = (/** @type {(number: number) => string} */ about) =>
+  const show = (/** @type {(number: number) => Content} */ about) =>
     fill(
       list,
       numbers.map((number) => h("li", {}, h("strong", {}, `Line ${number}`), about(number))),
@@ -35,7 +35,9 @@ function lines(numbers, description) {
       show((number) => {
         const line = branches.find((one) => one.kind === "line" && one.number === number);
         const ends = line?.buses.map((end) => buses.find((bus) => bus.number === end)?.name);
-        return line ? `, ${ends?.join(" to ")} (${line.name})` : "";
+        return line
+          ? [`, ${ends?.join(" to ")} `, h("span", { class: "muted" }, `(${line.name})`)]
+          : "";
       }),
     () => list.append(h("li", {}, description)),
   );

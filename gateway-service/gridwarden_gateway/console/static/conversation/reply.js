@@ -40,6 +40,12 @@ export function replyCard(
     isPartial ? chip("Incomplete", "warning") : chip(...KINDS[reply.type]),
     sections.simulated && chip("Simulated, not measured"),
     sections.sample_data && chip("Sample data", "warning"),
+    h(
+      "span",
+      { class: "end" },
+      `${PLANNERS[reply.planner]} in ${duration(reply.timings_ms.total)}`,
+    ),
+    traceable && button("Trace", () => openTrace(reply), { class: "quiet" }),
   );
   const alarm = (/** @type {string} */ label) => marks.firstChild?.after(chip(label, "alarm"));
   const options = reply.options.map(({ label, message }) =>
@@ -60,13 +66,7 @@ export function replyCard(
     approval && approvalCard(approval, decided, callId),
     commentary && note("Model commentary", "plain", h("p", {}, linked(reply, commentary))),
     executed.map((call) => figure(reply, call, pictured, alarm)),
-    results(reply),
-    h(
-      "footer",
-      { class: "line muted" },
-      `${PLANNERS[reply.planner]} in ${duration(reply.timings_ms.total)}`,
-      traceable && button("Trace", () => openTrace(reply), { class: "quiet end" }),
-    ),
+    results(reply, pictured),
   );
 }
 
@@ -104,8 +104,8 @@ function linked(reply, text) {
   return parts;
 }
 
-/** @param {Reply} reply */
-function results(reply) {
+/** @param {Reply} reply @param {boolean} isOpen */
+function results(reply, isOpen) {
   const { results: ids, sources } = reply.sections;
   const stated = ids.flatMap((id) => reply.facts.filter((fact) => fact.id === id));
   const further = reply.facts.filter(({ id }) => id.startsWith("F") && !ids.includes(id));
@@ -117,7 +117,10 @@ function results(reply) {
       return h("li", {}, label, h("span", {}, factLink(reply, fact, value)));
     });
     const all = h("ul", { class: "facts" }, items);
-    return facts.length > 0 && folded(`${title} (${facts.length})`, all);
+    const part = folded(`${title} (${facts.length})`, all);
+    // A figure that was asked for may stand only here, and not in the verdict.
+    part.open = isOpen && facts === stated;
+    return facts.length > 0 && part;
   }
   const origins = sources.map((source) => h("p", { class: "source" }, `Source: ${source}.`));
   const parts = [list("Results", stated), list("Further facts", further), origins];

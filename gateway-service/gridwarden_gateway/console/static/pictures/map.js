@@ -5,9 +5,11 @@
 import { button } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { canvas, legend, textSize } from "./canvas.js";
-import { drawScene, pointOfInterest } from "./scene.js";
+import { affectedBuses, drawScene } from "./scene.js";
 
 const MAX_ZOOM = 64;
+const MAX_FIRST_ZOOM = 6;
+const WHOLE = { zoom: 1, x: 0, y: 0 };
 const KEY_STEP_PX = 60;
 
 /**
@@ -20,7 +22,8 @@ export function gridMaps(grid, hash, scenes) {
     return h("p", { class: "muted" }, "No map: the network has changed since this result.");
   }
   const { places, spread } = project(grid);
-  const view = { zoom: 1, x: 0, y: 0, pixels: 1 };
+  const affected = affectedBuses(grid, scenes).flatMap((bus) => places.get(bus) ?? []);
+  const view = { ...framing(affected, spread), pixels: 1 };
   const maps = scenes.map((scene) =>
     canvas(
       {
@@ -62,11 +65,8 @@ export function gridMaps(grid, hash, scenes) {
     event.preventDefault();
     pan(right * KEY_STEP_PX, down * KEY_STEP_PX);
   }
-  function zoomIn() {
-    const bus = view.zoom === 1 ? pointOfInterest(grid, scenes.at(-1)) : undefined;
-    move({ zoom: Math.min(MAX_ZOOM, view.zoom * 2), ...places.get(bus ?? -1) });
-  }
-  const zoomOut = () => move(view.zoom > 2 ? { zoom: view.zoom / 2 } : { zoom: 1, x: 0, y: 0 });
+  const zoomIn = () => move({ zoom: Math.min(MAX_ZOOM, view.zoom * 2) });
+  const zoomOut = () => move(view.zoom > 2 ? { zoom: view.zoom / 2 } : WHOLE);
 
   const titled = maps.map(({ element }, index) =>
     h("div", {}, h("h3", {}, scenes[index]?.title), element),
@@ -74,6 +74,7 @@ export function gridMaps(grid, hash, scenes) {
   const controls = h(
     "div",
     { class: "line end" },
+    button("All", () => move(WHOLE), { "aria-label": "All of the grid" }),
     button("+", zoomIn, { "aria-label": "Zoom in" }),
     button("−", zoomOut, { "aria-label": "Zoom out" }),
   );
@@ -87,9 +88,9 @@ function key(grid, scenes) {
   const hasOutages = scenes.some(({ outages }) => outages?.length);
   return legend([
     scenes.some(({ branches }) => branches) && ["loading", "Thicker is more loaded"],
-    kinds.includes("overload") && ["overload", "▲ Overload"],
+    kinds.includes("overload") && ["overload", "Overload"],
     kinds.some((kind) => kind !== "overload") && ["voltage", "Voltage violation"],
-    (hasOutages || grid.branches.some((one) => !one.in_service)) && ["out", "✕ Out of service"],
+    (hasOutages || grid.branches.some((one) => !one.in_service)) && ["out", "Out of service"],
     scenes.some((scene) => scene.islanded_buses?.length) && ["islanded", "Cut off"],
     !grid.geographic && ["none", "Automatic layout, not geographic"],
   ]);
@@ -106,6 +107,14 @@ function project({ buses, geographic }) {
     buses.map((bus) => [bus.number, { x: (bus.x - x.middle) * squeeze, y: y.middle - bus.y }]),
   );
   return { places, spread: { x: x.size * squeeze, y: y.size } };
+}
+
+/** Starts close to what went wrong, with all of it in view. @param {Place[]} places @param {Place} spread */
+function framing(places, spread) {
+  if (places.length === 0) return WHOLE;
+  const [x, y] = [extent(places.map((at) => at.x)), extent(places.map((at) => at.y))];
+  const zoom = Math.min(MAX_FIRST_ZOOM, (0.7 * spread.x) / x.size, (0.7 * spread.y) / y.size);
+  return zoom > 1.2 ? { zoom, x: x.middle, y: y.middle } : WHOLE;
 }
 
 /** @param {number[]} values */

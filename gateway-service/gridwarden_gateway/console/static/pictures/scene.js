@@ -23,11 +23,18 @@ export function keyOf({ kind, number }) {
   return `${kind} ${number}`;
 }
 
-/** The bus to zoom in on. @param {NetworkMap} grid @param {Scene} [scene] */
-export function pointOfInterest(grid, scene) {
-  const element = scene?.violations?.[0]?.element ?? scene?.outages?.[0];
-  if (!element || element.kind === "bus") return element?.number;
-  return grid.branches.find((branch) => keyOf(branch) === keyOf(element))?.buses[0];
+/** The buses at every outage and violation. @param {NetworkMap} grid @param {Scene[]} scenes */
+export function affectedBuses(grid, scenes) {
+  const elements = scenes.flatMap(({ outages = [], violations = [] }) => [
+    ...outages,
+    ...violations.map(({ element }) => element),
+  ]);
+  const keys = new Set(elements.map(keyOf));
+  return [
+    ...scenes.flatMap((scene) => scene.islanded_buses ?? []),
+    ...elements.filter(({ kind }) => kind === "bus").map(({ number }) => number),
+    ...grid.branches.filter((branch) => keys.has(keyOf(branch))).flatMap(({ buses }) => buses),
+  ];
 }
 
 /**
@@ -75,14 +82,14 @@ export function drawScene(grid, scene, at, size) {
     }
     const isCut = scene.islanded_buses?.includes(number);
     if (isCut) urgent.push({ ...place, text: `${name} cut off`, kind: "warning" });
-    const circle = { cx: place.x, cy: place.y, r: isCut ? 6 : 3.5 };
+    const circle = { cx: place.x, cy: place.y, r: isCut ? 6 : 3 };
     return svg("circle", { class: `bus ${isCut ? "islanded" : ""}`, ...circle }, title);
   });
   const names = grid.buses
     .filter(({ number }) => !violated.has(`bus ${number}`))
     .filter(({ number }) => !scene.islanded_buses?.includes(number))
     .map(({ number, name }) => ({ ...at(number), text: name, kind: "" }));
-  return [below, above, buses, placeLabels([...urgent, ...names], names, size, textSize())];
+  return [below, buses, above, placeLabels([...urgent, ...names], names, size, textSize())];
 }
 
 /** From the first bus to each other one, moved sideways. @param {Place[]} ends @param {number} shift */

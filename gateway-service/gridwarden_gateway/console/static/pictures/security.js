@@ -7,22 +7,33 @@ import { amount } from "../page/words.js";
 import { legend } from "./canvas.js";
 
 /** @param {SecurityForecast} result @returns {Shown} */
-export function securityForecast({ hours, day }) {
-  const top = Math.max(115, ...hours.map(({ peak }) => peak?.loading_percent ?? 0));
-  const columns = hours.map((hour) => column(hour, top));
+export function securityForecast({ hours, day, threshold }) {
+  const isScreened = hours.some(({ peak }) => peak);
+  const values = hours.map((hour) =>
+    isScreened ? hour.peak?.loading_percent : hour.classifier_score,
+  );
+  const top = isScreened ? Math.max(115, ...values.map((value) => value ?? 0)) : 1;
+  const columns = hours.map((hour, index) => {
+    const value = values[index];
+    // Rounded up, so that a loading just over the rating never reads as 100.
+    const label = value == null ? "" : isScreened ? String(Math.ceil(value)) : value.toFixed(2);
+    return column(hour, (value ?? 0) / top, label);
+  });
   const key = legend([
     ["secure", "✓ Secure"],
     ["insecure", `${SIGNS.alarm} Insecure`],
     hours.some(({ insecure }) => insecure === null) && ["none", "? Not assessed"],
     hours.some(isEstimate) && ["none", "* By the classifier alone"],
-    ["rating level", "Rating"],
+    ["rating level", isScreened ? "Rating" : "Threshold"],
   ]);
-  const title = h("h3", {}, `Highest N-1 loading in each hour of ${day}, in %, rounded up`);
+  const measure = isScreened
+    ? "Highest N-1 loading (%, rounded up)"
+    : "Classifier's vote (not a probability)";
   const picture = h(
     "div",
     {},
-    h("div", { class: "line" }, title, key),
-    h("ol", { class: "hours", "--rating": 100 / top }, columns),
+    h("div", { class: "line" }, h("h3", {}, `${measure} by hour of ${day}`), key),
+    h("ol", { class: "hours", "--rating": isScreened ? 100 / top : threshold }, columns),
   );
   const rows = hours.map(({ time, peak, ...rest }) => ({ time: iso(time), ...rest, ...peak }));
   const alarm = hours.some(({ insecure }) => insecure) && "Insecure hours";
@@ -34,8 +45,8 @@ function isEstimate({ insecure, exact_insecure }) {
   return insecure !== null && exact_insecure === null;
 }
 
-/** @param {SecurityHour} hour @param {number} top */
-function column(hour, top) {
+/** @param {SecurityHour} hour @param {number} share @param {string} label */
+function column(hour, share, label) {
   const { time, insecure, peak } = hour;
   const [sign, word] =
     insecure === null
@@ -43,15 +54,17 @@ function column(hour, top) {
       : insecure
         ? [SIGNS.alarm, "insecure"]
         : ["✓", "secure"];
-  const worst =
-    peak && `, ${amount(peak.loading_percent, "%")} on ${peak.element}, ${peak.outage} out`;
-  const text = `${showTime(time)}: ${word}${isEstimate(hour) ? " by the classifier" : ""}${worst ?? ""}`;
-  // Rounded up, so that a loading just over the rating never reads as 100.
-  const value = peak && h("span", {}, String(Math.ceil(peak.loading_percent)));
+  const text = [
+    `${showTime(time)}: ${word}`,
+    isEstimate(hour) ? " by the classifier" : "",
+    peak
+      ? `, ${amount(peak.loading_percent, "%")} on ${peak.element}, with ${peak.outage} out`
+      : "",
+  ].join("");
   const drawn = h(
     "div",
     { "aria-hidden": "true" },
-    h("div", { class: "shaft", "--share": (peak?.loading_percent ?? 0) / top }, value),
+    h("div", { class: "shaft", "--share": share }, label),
     h("strong", {}, sign, isEstimate(hour) && "*"),
     h("small", {}, showHour(time).slice(0, 2)),
   );

@@ -16,7 +16,7 @@ export function toolsView(name, sessionId) {
         "a",
         { href: `#/tools/${tool.name}`, "aria-current": tool === chosen && "page" },
         h("span", {}, toolName(tool.name)),
-        h("small", {}, tool.auto_run ? tool.name : "Needs approval"),
+        !tool.auto_run && h("small", {}, "Needs approval"),
       );
       return h("li", {}, link);
     });
