@@ -12,10 +12,14 @@ from urllib.parse import parse_qsl, urlsplit
 
 import openpyxl
 import pandas as pd
+import pytest
 
 from gridwarden_twin.feeds.settings import FeedSettings
 from gridwarden_twin.feeds.sync import Sync, Wanted
 from tests.twin.measurements.documents import acknowledgement
+
+# For tests of what is asked and retried, in which the kind of database plays no part.
+on_one_database = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 
 TOKEN = "0b5e-secret-token"
 NOW = datetime(2024, 5, 20, 9, 30, tzinfo=UTC)

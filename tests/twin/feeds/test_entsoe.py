@@ -9,7 +9,7 @@ import pytest
 from gridwarden_runtime.errors import ConflictError
 from gridwarden_twin.feeds import client
 from gridwarden_twin.feeds.sync import Wanted
-from tests.twin.feeds.replay import NO_DATA, NOW, TOKEN, Reply, weather
+from tests.twin.feeds.replay import NO_DATA, NOW, TOKEN, Reply, on_one_database, weather
 from tests.twin.measurements.builders import HOUR, put
 from tests.twin.measurements.documents import acknowledgement, generation, load
 
@@ -37,6 +37,7 @@ async def samples_of_load(store):
     return (await store.extents())["load.actual"].samples
 
 
+@on_one_database
 async def test_a_backfill_is_chunked_and_paced_and_done_once(feeds, server, store):
     server.answer = steady_load(5000)
     assert await feeds.sync("entsoe", **APRIL)
@@ -84,6 +85,7 @@ async def test_recent_days_are_read_again_for_revisions(feeds, server, store):
     assert await samples_of_load(store) == 26 * 24
 
 
+@on_one_database
 async def test_it_backs_off_and_recovers(feeds, server, store):
     server.answer = first_load_replies(
         Reply(status=503),
@@ -96,6 +98,7 @@ async def test_it_backs_off_and_recovers(feeds, server, store):
     assert await samples_of_load(store) == 6 * 24
 
 
+@on_one_database
 async def test_a_silent_server_is_given_up_on(feeds, server):
     server.answer = lambda request: time.sleep(0.05)
     assert not await feeds.sync("entsoe", feed_timeout_s=0.01)
@@ -103,12 +106,14 @@ async def test_a_silent_server_is_given_up_on(feeds, server):
 
 
 @pytest.mark.parametrize("status", [200, 400])
+@on_one_database
 async def test_no_data_is_not_a_failure(feeds, server, store, status):
     server.answer = lambda request: Reply(NO_DATA, status)
     assert await feeds.sync("entsoe")
     assert await store.names() == ()
 
 
+@on_one_database
 async def test_an_unusable_reply_fails_its_chunk_and_is_asked_for_again(feeds, server, store):
     week = {"first": date(2024, 4, 1), "last": date(2024, 4, 7)}
     for reply, cause in [
@@ -129,6 +134,7 @@ async def test_an_unusable_reply_fails_its_chunk_and_is_asked_for_again(feeds, s
     assert (len(server.requests), await samples_of_load(store)) == (1, 7 * 24)
 
 
+@on_one_database
 async def test_the_token_is_in_no_url_log_or_message(feeds, server, caplog):
     caplog.set_level(logging.DEBUG)
     server.answer = lambda request: Reply(acknowledgement(f"Unknown token {TOKEN}"), 400)
@@ -163,6 +169,7 @@ async def test_a_late_part_or_fuel_is_missing_and_one_never_seen_is_unreported(
     )
 
 
+@on_one_database
 async def test_one_failing_source_does_not_stop_the_others(feeds, server, store):
     server.answer = lambda request: (
         Reply(weather(request, 21.5)) if "weather" in request.path else Reply(status=500)
@@ -172,6 +179,7 @@ async def test_one_failing_source_does_not_stop_the_others(feeds, server, store)
     assert await store.names() == ("weather.temperature",)
 
 
+@on_one_database
 async def test_on_a_schedule_it_outlives_a_failure(feeds, server, store):
     server.answer = first_load_replies(Reply(status=401))
 
@@ -187,6 +195,7 @@ async def test_on_a_schedule_it_outlives_a_failure(feeds, server, store):
     assert await samples_of_load(store) == 6 * 24
 
 
+@on_one_database
 async def test_a_sample_store_is_refused_before_any_request(feeds, server, store):
     await put(store, [5000], kind="sample")
     with pytest.raises(ConflictError, match="sample data"):

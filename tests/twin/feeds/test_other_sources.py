@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from click.testing import CliRunner
 
 from gridwarden_cli.commands.sync import command
-from tests.twin.feeds.replay import NOW, Reply, system_load_workbook, weather
+from tests.twin.feeds.replay import NOW, Reply, on_one_database, system_load_workbook, weather
 
 NOON = datetime(2024, 5, 18, 12, tzinfo=UTC)
 
@@ -47,6 +47,7 @@ async def test_ipto_takes_each_highest_revision_once(feeds, server, store):
     )
 
 
+@on_one_database
 async def test_a_damaged_workbook_does_not_keep_out_the_next(feeds, server, store):
     good = system_load_workbook("18-05-2024", 4000)
     server.answer = ipto(
@@ -57,12 +58,14 @@ async def test_a_damaged_workbook_does_not_keep_out_the_next(feeds, server, stor
     assert (await store.at(["load.ipto_net"], NOON)).values == {"load.ipto_net": 4000}
 
 
+@on_one_database
 async def test_a_page_in_place_of_the_list_is_a_failure(feeds, server):
     server.answer = lambda request: Reply("<html>Maintenance</html>")
     assert not await feeds.sync("ipto")
     assert "not a list of files" in feeds.failures
 
 
+@on_one_database
 async def test_weather_comes_from_the_archive_and_then_the_forecast(feeds, server, store):
     server.answer = lambda request: Reply(weather(request, 10 if "archive" in request.path else 20))
     assert await feeds.sync("open-meteo", first=date(2024, 1, 1))
@@ -74,6 +77,7 @@ async def test_weather_comes_from_the_archive_and_then_the_forecast(feeds, serve
         assert (await store.at(["weather.temperature"], time)).sources == (source,)
 
 
+@on_one_database
 async def test_open_meteo_gives_its_reason_but_not_the_key(feeds, server):
     server.answer = lambda request: Reply(
         json.dumps({"error": True, "reason": f"Invalid key {request.query['apikey']}"}), 400
@@ -82,6 +86,7 @@ async def test_open_meteo_gives_its_reason_but_not_the_key(feeds, server):
     assert "Invalid key [secret]" in feeds.failures
 
 
+@on_one_database
 async def test_another_zone_gets_no_greek_default(feeds, server):
     assert not await feeds.sync("ipto", "open-meteo", bidding_zone="NL")
     assert "GR only" in feeds.failures

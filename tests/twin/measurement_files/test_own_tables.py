@@ -148,6 +148,7 @@ def test_only_the_columns_of_a_sum_are_added_up():
         (table(TIMES, [5_000_000, 1]), {}, "row 2: load.actual at 2024-07-13 12:00 UTC is 5000000"),
         (table(TIMES, [1, -9999]), {}, "row 3"),
         (table(TIMES, [1, "inf"]), {}, "is inf MW, outside 0 to 500,000. Correct it"),
+        ("When,Demand,Note\n" + "".join(f'{t},1,"a\n' for t in TIMES), {}, "row 2 has an unclosed"),
         (table([]), {}, "a header but no rows"),
         (table(TIMES, [1, "about 2"]), {}, "row 3, column 'Demand': 'about 2' is not a number"),
         (table(TIMES, heading="Demand\n,kW"), {"units": ("MW",)}, "Correct one of them"),

@@ -76,7 +76,9 @@ def summed(columns):
         ("greek-year/GR_Total_Load_2019.csv", "GR", 2019, 60, "31.03.2019"),
         ("greek-year/GR_Total_Load_2020.csv", "GR", 2020, 60, "29.03.2020"),
         ("entsoe-ui/old_ES_load_2023_15min.csv", "ES", 2023, 15, "26.03.2023"),
-        ("entsoe-ui/old_NL_load_2022.xlsx", "NL", 2022, 15, "27.03.2022"),
+        pytest.param(
+            "entsoe-ui/old_NL_load_2022.xlsx", "NL", 2022, 15, "27.03.2022", marks=pytest.mark.slow
+        ),
     ],
 )
 def test_old_load(real_data, name, zone, year, minutes, spring):

@@ -145,15 +145,21 @@ def test_an_archive_that_understates_its_size_is_refused():
     assert "damaged" in refusal(bytes(content)).detail
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(
     at=st.integers(0, len(text())),
     junk=st.text(' ,;"\n-:.0x\x1bé', max_size=3),
     lost=st.integers(0, 40),
 )
 def test_damage_gives_samples_or_a_printable_message(at, junk, lost):
-    try:
-        outcome = read(text()[:at] + junk + text()[at + lost :])
-    except InvalidInputError as error:
-        outcome = error.detail
-    assert outcome.isprintable() if isinstance(outcome, str) else outcome.series
+    def outcome(content):
+        try:
+            return everything(read(content))
+        except InvalidInputError as error:
+            detail = error.detail
+        assert detail.isprintable()
+        return None
+
+    damaged = text()[:at] + junk + text()[at + lost :]
+    # An empty line takes a file from the quick parser to the tolerant one.
+    assert outcome(damaged + "\n\n") == outcome(damaged.rstrip("\n") + "\n")

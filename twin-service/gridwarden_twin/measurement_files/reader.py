@@ -106,8 +106,8 @@ def _read_sheet(sheet: Sheet, options: TableOptions) -> Reading | None:
     """Named columns come first, so that the options can say what a known layout leaves open."""
     return (
         read_own_table(sheet, options)
+        or read_entsoe_table(sheet, options)
         or read_open_meteo_table(sheet)
         or read_system_load(sheet)
         or read_isp_forecasts(sheet)
-        or read_entsoe_table(sheet, options)
     )

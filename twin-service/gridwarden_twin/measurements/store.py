@@ -16,6 +16,7 @@ from gridwarden_runtime.errors import ConflictError
 from gridwarden_twin import outbox
 from gridwarden_twin.measurements import listings, rows, tables, writing
 from gridwarden_twin.measurements.deliveries import Delivery
+from gridwarden_twin.measurements.listings import Listing, Origin
 from gridwarden_twin.measurements.samples import Integers, Samples, instant, seconds
 
 HOLDS_SAMPLE_DATA = (
@@ -66,8 +67,8 @@ class Window:
     """The samples that share time with a window. The first and last may reach beyond it."""
 
     samples: Samples
-    listings: Sequence[listings.Listing]
-    origins: Mapping[int, listings.Origin]
+    listings: Sequence[Listing]
+    origins: Mapping[int, Origin]
     # Whether its sources are sample data. Without any, ask the store.
     sample_data: bool = False
 
@@ -80,7 +81,7 @@ class Window:
         """When the last of its samples, at least one, was stored."""
         return seconds(max(origin.stored_at for origin in self._used_origins()))
 
-    def _used_origins(self) -> list[listings.Origin]:
+    def _used_origins(self) -> list[Origin]:
         return [self.origins[each] for each in np.unique(self.samples.source_ids).tolist()]
 
     @property
@@ -131,7 +132,7 @@ class MeasurementStore:
 
     async def holds_sample_data(self) -> bool:
         async with self._database.read() as connection:
-            return await connection.scalar(_FIRST_KIND) == "sample"
+            return bool(await connection.scalar(_FIRST_KIND) == "sample")
 
     async def names(self) -> tuple[str, ...]:
         """The series that have a sample, in order."""

@@ -1,8 +1,8 @@
 """Writes deliveries. The caller holds the transaction and the store's lock."""
 
 import asyncio
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
 from datetime import datetime
 
 import numpy as np
@@ -33,7 +33,7 @@ async def write(
 ) -> dict[str, Change]:
     last_id = await connection.scalar(select(func.max(tables.sources.c.id))) or 0
     numbered = dict(enumerate(deliveries, last_id + 1))
-    offered = [each for id_, given in numbered.items() for each in listings.listed_by(given, id_)]
+    offered = [each for id_, one in numbered.items() for each in listings.listed_by(one, id_)]
     known, *_ = await listings.fetch(
         connection,
         {listing.series for listing in offered},
@@ -46,10 +46,8 @@ async def write(
             if _loses_parts(measured, known[measured.name] + alongside[measured.name]):
                 raise PartOfSumError(delivery.source.name, measured)
 
-    changes, written = {}, set()
-    for name, samples in (await asyncio.to_thread(merged, deliveries, last_id + 1)).items():
-        changes[name], source_ids = await _write_series(connection, name, samples, time)
-        written |= {(source_id, name) for source_id in source_ids}
+    given = await asyncio.to_thread(merged, deliveries, last_id + 1)
+    changes, written = await _write_samples(connection, given, time)
 
     # A source that brings nothing new leaves no row behind.
     news = [
@@ -78,46 +76,67 @@ def _loses_parts(measured: Measured, others: Sequence[Listing]) -> bool:
     )
 
 
-async def _write_series(
-    connection: AsyncConnection, name: str, given: Samples, time: datetime
-) -> tuple[Change, list[int]]:
-    """Also gives the sources whose samples were written."""
-    table = tables.series
-    start_s, end_s = int(given.starts_s[0]), int(given.ends_s[-1])
-    totals = (await connection.execute(select(table).where(table.c.name == name))).first()
-    if totals:
-        stored = (await rows.fetch(connection, [name], start_s, end_s)).get(
-            totals.id, Samples.empty()
-        )
-    else:
-        stored = Samples.empty()
-        next_id = select(func.coalesce(func.max(table.c.id), 0) + 1).scalar_subquery()
-        blank = {"start_s": start_s, "end_s": start_s, "samples": 0, "covered_s": 0, "source_id": 0}
-        creation = insert(table).values(id=next_id, name=name, **blank).returning(table)
-        totals = (await connection.execute(creation)).one()
+@dataclass
+class _Totals:
+    """A row of the series table."""
 
-    fresh, replaced, added = await asyncio.to_thread(_difference, stored, given)
-    if fresh:
-        await rows.remove(connection, totals.id, replaced)
+    id: int
+    name: str
+    start_s: int
+    end_s: int
+    samples: int = 0
+    covered_s: int = 0
+    source_id: int = 0
+
+    def count(self, added: Samples, replaced: Samples) -> None:
+        if added.ends_s[-1] >= self.end_s:
+            self.end_s, self.source_id = int(added.ends_s[-1]), int(added.source_ids[-1])
+        self.start_s = min(self.start_s, int(added.starts_s[0]))
+        self.samples += len(added) - len(replaced)
+        self.covered_s += int(added.lengths_s.sum() - replaced.lengths_s.sum())
+
+
+async def _write_samples(
+    connection: AsyncConnection, given: Mapping[str, Samples], time: datetime
+) -> tuple[dict[str, Change], set[tuple[int, str]]]:
+    """Also gives the pairs of source and series of which a sample was written."""
+    table = tables.series
+    totals = {row.name: _Totals(*row) for row in await connection.execute(select(table))}
+    known, changes, written = set(totals), {}, set()
+    for name, samples in given.items():
+        start_s = int(samples.starts_s[0])
+        next_id = max((each.id for each in totals.values()), default=0) + 1
+        series = totals.setdefault(name, _Totals(next_id, name, start_s, start_s))
+        changes[name], fresh = await _write_series(connection, series, samples, time)
+        written |= {(source_id, name) for source_id in np.unique(fresh.source_ids).tolist()}
+    changed = {name for _, name in written}
+    for name in changed & known:
+        await connection.execute(update(table).where(table.c.name == name), asdict(totals[name]))
+    if new := changed - known:
+        await connection.execute(insert(table), [asdict(totals[name]) for name in new])
+    return changes, written
+
+
+async def _write_series(
+    connection: AsyncConnection, series: _Totals, given: Samples, time: datetime
+) -> tuple[Change, Samples]:
+    """Brings the totals up to date, and also gives the samples that were new."""
+    fresh, replaced, added = given, Samples.empty(), given
+    if series.samples:
+        window = int(given.starts_s[0]), int(given.ends_s[-1])
+        if stored := (await rows.fetch(connection, [series.name], *window)).get(series.id):
+            fresh, replaced, added = await asyncio.to_thread(_difference, stored, given)
+    if replaced:
+        await rows.remove(connection, series.id, replaced)
         await rows.append(
-            connection, tables.revisions, replaced, series_id=totals.id, replaced_at_s=seconds(time)
+            connection, tables.revisions, replaced, series_id=series.id, replaced_at_s=seconds(time)
         )
-        await rows.append(connection, tables.samples, added, series_id=totals.id)
-        newest = added.ends_s[-1] >= totals.end_s
-        await connection.execute(
-            update(table).where(table.c.id == totals.id),
-            {
-                "start_s": min(totals.start_s, start_s),
-                "end_s": max(totals.end_s, end_s),
-                "samples": totals.samples + len(added) - len(replaced),
-                "covered_s": totals.covered_s
-                + int(added.lengths_s.sum() - replaced.lengths_s.sum()),
-                "source_id": int(added.source_ids[-1]) if newest else totals.source_id,
-            },
-        )
+    if fresh:
+        await rows.append(connection, tables.samples, added, series_id=series.id)
+        series.count(added, replaced)
     revised = int(replaced.overlaps(fresh.starts_s, fresh.ends_s).sum())
     change = Change(added=len(fresh) - revised, revised=revised, unchanged=len(given) - len(fresh))
-    return change, np.unique(fresh.source_ids).tolist()
+    return change, fresh
 
 
 def _difference(stored: Samples, given: Samples) -> tuple[Samples, Samples, Samples]:

@@ -15,6 +15,7 @@ from gridwarden_twin.measurement_files.tables.table import Column
 HOUR_S = 3600
 # So many equal steps in a row are a resolution. Fewer could be missing rows.
 _STEADY_STEPS = 6
+_DAY = timedelta(days=1)
 _EPOCH = datetime.fromtimestamp(0, UTC).replace(tzinfo=None)
 
 
@@ -105,8 +106,9 @@ def _candidates(column: Column, stamps: Stamps, zone: tzinfo | None) -> tuple[Va
 
 def _on_clock(walls_s: Integers, zone: tzinfo) -> tuple[Values, Values]:
     days, day_of = np.unique(walls_s // DAY_S, return_inverse=True)
-    morning = np.array([_offset_s(day * DAY_S, zone, fold=0) for day in days])
-    night = np.array([_offset_s((day + 1) * DAY_S, zone, fold=1) for day in days])
+    midnights = (days * DAY_S).astype("datetime64[s]").tolist()
+    morning = _offsets_s(midnights, zone)
+    night = _offsets_s([(midnight + _DAY).replace(fold=1) for midnight in midnights], zone)
     first = walls_s - morning[day_of]
     second = first.copy()
     for row in np.flatnonzero((morning != night)[day_of]):
@@ -115,8 +117,8 @@ def _on_clock(walls_s: Integers, zone: tzinfo) -> tuple[Values, Values]:
     return first, second
 
 
-def _offset_s(wall_s: np.integer, zone: tzinfo, *, fold: int) -> float:
-    return (zone.utcoffset(_wall(wall_s).replace(fold=fold)) or timedelta()).total_seconds()
+def _offsets_s(walls: list[datetime], zone: tzinfo) -> Values:
+    return np.array([(zone.utcoffset(wall) or timedelta()).total_seconds() for wall in walls])
 
 
 def _choose(walls_s: Integers, first: Values, second: Values) -> Values:

@@ -7,6 +7,7 @@ they can be parsed with care, one by one, at little cost.
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -41,14 +42,15 @@ def read_stamps(column: Column) -> tuple[Stamps, Stamps | None]:
     halves = pc.split_pattern(cells, " - ", max_splits=1)
     is_interval = pc.list_value_length(halves).to_numpy() == 2
     if not is_interval.any():
-        return _stamps(column, cells), None
+        return _stamps(column, cells, spellings.parse_date), None
     if not is_interval.all():
         raise column.fault(is_interval.argmin(), "is not an interval, as the other rows are.")
     starts, ends = (pc.utf8_trim_whitespace(pc.list_element(halves, half)) for half in (0, 1))
-    return _stamps(column, starts), _stamps(column, ends)
+    parse_date = cache(spellings.parse_date)
+    return _stamps(column, starts, parse_date), _stamps(column, ends, parse_date)
 
 
-def _stamps(column: Column, cells: Texts) -> Stamps:
+def _stamps(column: Column, cells: Texts, parse_date: Callable[[str], date]) -> Stamps:
     has_time = pc.match_substring(cells, ":")
     if not as_mask(has_time).all():
         # A spreadsheet shows midnight as the bare date.
@@ -56,7 +58,7 @@ def _stamps(column: Column, cells: Texts) -> Stamps:
     pieces = pc.split_pattern(cells, ":", max_splits=1)
     before = pc.list_element(pieces, 0)
     dates = pc.utf8_slice_codeunits(before, 0, -2)
-    days, day_of = _parse_distinct(column, dates, spellings.parse_date)
+    days, day_of = _parse_distinct(column, dates, parse_date)
     hour_texts = pc.utf8_slice_codeunits(before, -2)
     hours, hour_of = _parse_distinct(column, hour_texts, spellings.parse_hour)
     rests, rest_of = _parse_distinct(column, pc.list_element(pieces, 1), spellings.parse_after_hour)
