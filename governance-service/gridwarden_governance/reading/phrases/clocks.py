@@ -108,9 +108,11 @@ def _twelve_hour(token: Token, _: Token | None, half: Token) -> Token | None:
     return _clock(face.during(half.value), half.value) if face else None
 
 
-@_clocks.on("half|unit past|to number meridiem?")
+@_clocks.on("half|unit|number past|to number meridiem?")
 def _spoken(part: Token, way: Token, hour: Token, half: Token | None) -> Token | None:
     minutes = 30 if part.kind == "half" else 15 if part.value == "quarter" else 0
+    if part.kind == "number" and way.kind == "past" and part.value < 30:
+        minutes = part.value
     if not minutes or not (face := _face(hour)):
         return None
     face = face.during(half.value) if half else face
@@ -222,7 +224,7 @@ def _hour_of_part(hour: Token, part: Token) -> Token | None:
     return _clock(face.during(part.value)) if (face := _face(hour)) else None
 
 
-@_loose.on("number")
+@_loose.on("number", unless="unit")
 def _bare_hour(hour: Token) -> Token | None:
     face = _face(hour) if hour.lead == "at" else None
     return _clock(face, "bare") if face else None
@@ -271,6 +273,31 @@ def _date_to_date(start: Token, _: Token, end: Token) -> Token:
     if end.kind == "now":
         return Token("date", dates.between(start.value, dates.from_today(0)), "until now")
     return Token("date", dates.between(start.value, end.value), "range")
+
+
+@_ranges.on("date comma? date")
+def _day_of_month(month: Token, _: Token | None, day: Token) -> Token | None:
+    """ "August 2025, the 5th"."""
+    whole, part = month.value, day.value
+    if not (isinstance(whole, Written) and whole.month and isinstance(part, Written)):
+        return None
+    fits = not whole.day and part == Written(day=part.day)
+    return Token("date", replace(whole, day=part.day)) if fits else None
+
+
+@_ranges.on("date sign date")
+def _interval(start: Token, sign: Token, end: Token) -> Token | None:
+    return _date_to_date(start, sign, end) if sign.text == "/" else None
+
+
+@_ranges.on("clock onwards")
+def _onwards(start: Token, _: Token) -> Token:
+    return Token("hours", (start.value, Clock(24), None))
+
+
+@_ranges.on("after clock")
+def _after(word: Token, start: Token) -> Token | None:
+    return _onwards(start, word) if word.text == "after" and not start.lead else None
 
 
 @_ranges.on("number unit unit")

@@ -63,9 +63,16 @@ def _compact(token: Token) -> Token | None:
     return _date(Written(int(text[4:]), int(text[2:4]), int(text[:2])))
 
 
-@_single.on("number dash month dash number|year")
-def _dashed(day: Token, _a: Token, month: Token, _b: Token, year: Token) -> Token:
-    return _date(Written(_year(year), month.value, day.value))
+@_single.on("number number year")
+def _spaced(day: Token, month: Token, year: Token) -> Token | None:
+    plain = _is_day(day) and month.value <= 12 and not (month.lead or year.lead)
+    return _date(Written(year.value, month.value, day.value)) if plain else None
+
+
+@_single.on("number dash|sign|stop month dash|sign|stop? number|year", unless="unit|daypart")
+def _dashed(day: Token, _: Token, month: Token, mark: Token | None, year: Token) -> Token | None:
+    fits = _is_day(day) and (mark or year.kind == "year")
+    return _date(Written(_year(year), month.value, day.value)) if fits else None
 
 
 @_single.on("number|ordinal month number", unless="unit|month|daypart|notification")

@@ -184,9 +184,26 @@ def _compound(tens: Token, ones: Token) -> Token | None:
     return None
 
 
-@_numbers.on("reference unknown? dash? id? number|year", unless="month")
-def _own_label(*_: Token | None) -> Token:
+@_numbers.on("reference unknown? dash? id? number|year", unless="month|to|dash|until|unit")
+def _own_label(*words: Token | None) -> Token | None:
+    return None if any(word and word.lead for word in words[1:]) else Token("filler")
+
+
+@_numbers.on("unknown number", unless="month|unit|daypart|notification|outage|to|dash")
+def _own_number(word: Token, number: Token) -> Token | None:
+    """ "Cell B7"."""
+    return Token("filler") if len(word.text) == 1 and not number.lead else None
+
+
+@_numbers.on("number unit|statistic resolution")
+def _resolution(*_: Token) -> Token:
     return Token("filler")
+
+
+@_numbers.on("ordinal daypart|unknown|occasion")
+def _nth_thing(nth: Token, thing: Token) -> Token | None:
+    """ "3rd night in a row" is no date."""
+    return None if nth.lead or thing.lead or thing.value == "strange" else Token("narration")
 
 
 @_numbers.on("unknown dash number")
@@ -195,8 +212,8 @@ def _own_code(_: Token, _a: Token, number: Token) -> Token | None:
 
 
 @_numbers.on("relation number|dotted|year measure|hint?", unless="month|unit")
-def _threshold(*_: Token | None) -> Token:
-    return Token("threshold")
+def _threshold(relation: Token, *_: Token | None) -> Token:
+    return Token("threshold", text=relation.text)
 
 
 @_numbers.on("number number")

@@ -30,6 +30,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, values
 _LINKS = ("same", "corrected", "continues", "answers", "instead", "that_time", "also")
 _GRAIN_DAYS = {"hour": 0, "day": 1, "week": 7, "month": 31}
 _WHOLE_GRID = "The result covers the whole grid, not only the element you named."
+_EXTREMES = "I give the highest and lowest values, and do not compare them with your figure."
 _OWN_LIMITS = "Violations are counted against the network's own limits, not the one you gave."
 
 
@@ -167,6 +168,7 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     notes.doubt(
         "count", has(tokens, "count") and "samples" not in asks and not _counts_units(tokens)
     )
+    notes.left_out += [_EXTREMES] * ("threshold" in values(tokens, "statistic"))
     notes.left_out += ["Wind is onshore and offshore together."] * has(tokens, "onshore")
     if draft.when.start and not draft.when.end and not asks:
         asks = ("mean",)

@@ -14,7 +14,11 @@ from gridwarden_governance.reading.words.kinds import TIME
 from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 _WINDS = ("wind", "generation.wind", "weather.wind_speed")
-_SEVERAL = {"ramp": ("max_ramp_up", "max_ramp_down"), "range": ("max", "min")}
+_SEVERAL = {
+    "ramp": ("max_ramp_up", "max_ramp_down"),
+    "range": ("max", "min"),
+    "threshold": ("max", "min"),
+}
 _LISTED = 8
 
 

@@ -44,7 +44,12 @@ def choose_tool(tokens: list[Token], base: Draft, notes: Notes) -> str:
 def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
     studies = set(values(tokens, "study"))
     secure = studies & {"n1", "security", "contingency"}
-    notes.doubt("mixed work", has(tokens, "series") and not has(tokens, "outage"))
+    if has(tokens, "series") and not has(tokens, "outage"):
+        # The series may be a second request, or a change to the case that no tool makes.
+        notes.doubt(
+            "mixed work", has(tokens, "foreign", "simulate", "statistic", *NUMBERS) or not studies
+        )
+        notes.hesitate(True)
     if has(tokens, *LINES) and (has(tokens, "outage") or secure):
         # N-1 on top of an outage is a study that no tool does.
         on_top = any(token.kind in LINES and token.lead == "with" for token in tokens)

@@ -20,12 +20,24 @@ from gridwarden_governance.reading.words.tokens import Token, has, kind_at, valu
 _ASKING = ("ask", "run", "simulate", "if", "same", "count", "present", "only", "instead")
 _QUESTION_VERBS = ("was", "were", "is", "are", "has", "have", "had")
 _SUBORDINATING = ("after", "since", "given")
+_NAMING_PEOPLE = (
+    "series",
+    "outage",
+    "study",
+    "variant",
+    "station",
+    "country",
+    "capital",
+    "qualifier",
+)
+_RELAYING = ("needs", "wants", "ask", "requeste", "requesti", "requires")
+_OF_THE_ASKER = ("station", "country", "capital", "qualifier", "unknown", "caution", "daypart")
 _HINTED_SUBJECTS = ("weather.", "price.")
 
 
 def weigh(pieces: list[Piece]) -> list[Piece]:
     """Marks the pieces that tell of something and ask for nothing."""
-    pieces = [part for piece in pieces for part in _set_occasion_apart(piece)]
+    pieces = [part for piece in pieces for part in _set_occasion_apart(_without_asker(piece))]
     named = any(has(piece.tokens, *SUBJECT) for piece in pieces)
     windy = any("wind" in values(piece.tokens, "series") for piece in pieces)
     pieces = [_weigh(piece, named, windy) for piece in pieces]
@@ -92,6 +104,16 @@ def _supplies_subject(piece: Piece, asked: list[Token]) -> bool:
     return piece.joint in ("and", "then") and has(tokens, "statistic", *STUDY)
 
 
+def _without_asker(piece: Piece) -> Piece:
+    """In "Eleni from Patra needs the load" the place is hers."""
+    tokens = piece.tokens
+    asks = next(
+        (i for i, t in enumerate(tokens) if t.kind == "ask" and t.text.startswith(_RELAYING)), 0
+    )
+    kept = [token for token in tokens[:asks] if token.kind not in _OF_THE_ASKER]
+    return replace(piece, tokens=kept + tokens[asks:]) if has(tokens[asks:], *SUBJECT) else piece
+
+
 def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
     """Takes out "for the morning meeting" and "night shift"."""
     kept: list[Token] = []
@@ -104,11 +126,7 @@ def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
             kept.append(token)
             continue
         start = len(kept) if token.lead else _occasion_start(kept)
-        if (
-            token.value == "people"
-            and not token.lead
-            and has(kept[-1:], "series", "outage", "study", "variant")
-        ):
+        if token.value == "people" and not token.lead and has(kept[-1:], *_NAMING_PEOPLE):
             kept[-1:] = [token]
             continue
         mentioned = kept[start:]

@@ -43,6 +43,8 @@ def judge(pieces: list[Piece], notes: Notes) -> None:
 def is_whole(pieces: list[Piece]) -> bool:
     """Where the words do not give the subject or the time, any unknown one might have."""
     tokens = [token for piece in pieces for token in piece.tokens]
+    if has(tokens, "holdings") and not any(piece.meaningful for piece in pieces):
+        return True
     if has(tokens, "grid", "twin") and has(tokens, "clock"):
         return True
     return has(tokens, *SUBJECT) and (has(tokens, *TIME) or not has(tokens, "series"))
@@ -149,7 +151,7 @@ def _judge_time_word(tokens: list[Token], index: int, whole: bool, notes: Notes)
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     match token.kind:
-        case "half" | "ordinal" | "sign" | "ago" | "duration":
+        case "half" | "ordinal" | "sign" | "ago" | "onwards" | "duration":
             notes.doubt(token.kind, token.text != "/")
         case "before" | "after" | "until" if whole or token.kind != "until":
             notes.doubt("open range", after in _TIMES or (before in _TIMES and not after))

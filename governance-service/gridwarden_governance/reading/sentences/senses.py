@@ -93,7 +93,11 @@ def _number(place: _Place) -> Token:
     if after.text == "new":
         after = place.near[4]
     spelled = word.text.isalpha() and after.kind in _COUNTABLE
-    things = after.kind == "occasion" or (after.value == "ordinary" and after.text.endswith("s"))
+    things = after.kind == "occasion" or (
+        after.kind == "unknown"
+        and after.text.endswith("s")
+        and (after.value == "ordinary" or place.about_series)
+    )
     counts = (spelled or things) and not after.lead
     idle = counts and (things or not place.about_notifications)
     return Token("filler") if idle else word
@@ -142,7 +146,7 @@ def _relation(place: _Place) -> Token:
 
 
 def _threshold(place: _Place) -> Token:
-    return Token("qualifier", "other") if place.about_series else Token("metric", "threshold")
+    return Token("statistic", "threshold") if place.about_series else Token("metric", "threshold")
 
 
 def _lines(place: _Place) -> Token:
@@ -205,6 +209,11 @@ def _negation(place: _Place) -> Token:
     return Token("ask") if opens else place.word
 
 
+def _trouble(place: _Place) -> Token:
+    studied = "clock" in place.kinds and place.kinds.isdisjoint(("series", "notification", "study"))
+    return Token("metric", "violation") if studied and not place.about_series else Token("filler")
+
+
 def _except(place: _Place) -> Token:
     return Token("negation", "except") if place.after.kind in (*LINES, "number") else place.word
 
@@ -229,6 +238,8 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "metric": _metric,
     "unit": _unit,
     "negation": _negation,
+    "trouble": _trouble,
+    "resolution": _idle,
     "to_date": _idle,
     "reference": _idle,
 }
