@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -56,7 +57,8 @@ class Server:
                 cwd=self.log.parent,
                 env=self._environment,
                 user=self._user,
-                stdin=subprocess.DEVNULL,
+                # A service that is `--supervised` stops when this closes, however we end.
+                stdin=subprocess.PIPE,
                 stdout=log,
                 stderr=log,
             )
@@ -66,17 +68,33 @@ class Server:
         return self.process.poll() is None
 
     def kill(self) -> None:
-        """SIGKILL, also for its children: PostgreSQL's would go on answering."""
-        if not self.is_running:
-            return
-        # Stopped first, so that it starts no child after the list is made.
-        self.process.send_signal(signal.SIGSTOP)
-        with suppress(psutil.NoSuchProcess):
-            for child in psutil.Process(self.process.pid).children(recursive=True):
-                with suppress(psutil.NoSuchProcess):
-                    child.kill()
-        self.process.kill()
-        self.process.wait()
+        """SIGKILL, also for its children: PostgreSQL's would go on answering.
+
+        Also tidies up after a process that has ended by itself.
+        """
+        with self.process:
+            if self.is_running:
+                # Stopped first, so that it starts no child after the list is made.
+                self.process.send_signal(signal.SIGSTOP)
+                for child in self._children():
+                    with suppress(psutil.NoSuchProcess):
+                        child.kill()
+                self.process.kill()
+
+    def _children(self) -> list[psutil.Process]:
+        try:
+            return psutil.Process(self.process.pid).children(recursive=True)
+        except psutil.NoSuchProcess:
+            return []
+
+    @property
+    def address(self) -> tuple[str, int]:
+        return HOST, urlsplit(self.url).port or 0
+
+    def listens(self) -> bool:
+        with socket.socket() as probe:
+            probe.settimeout(1)
+            return probe.connect_ex(self.address) == 0
 
     def wait_until(self, is_ready: Callable[[], bool]) -> None:
         deadline = time.monotonic() + START_TIMEOUT_S
@@ -153,7 +171,7 @@ def redis(*, persistence: Literal["log", "snapshots", "none"] = "log") -> Iterat
         command = [str(program), "--bind", HOST, "--port", str(port), *_PERSISTENCE[persistence]]
         server = Server(f"redis://{HOST}:{port}/0", command, Path(folder, "log"))
         try:
-            server.wait_until(lambda: _listens(port))
+            server.wait_until(server.listens)
             yield server
         finally:
             server.kill()
@@ -163,9 +181,3 @@ def _program(name: str, product: str) -> Path:
     if found := shutil.which(name):
         return Path(found)
     raise NotInstalledError(f"{product} is not installed: {name} is not on the PATH.")
-
-
-def _listens(port: int) -> bool:
-    with socket.socket() as probe:
-        probe.settimeout(1)
-        return probe.connect_ex((HOST, port)) == 0

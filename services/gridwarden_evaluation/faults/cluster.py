@@ -1,0 +1,135 @@
+"""Two replicas of each service on PostgreSQL and Redis, restarted as an orchestrator would."""
+
+import asyncio
+import math
+import os
+import secrets
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+import httpx
+
+from gridwarden_evaluation import servers
+from gridwarden_evaluation.faults.balancer import balancer
+from gridwarden_evaluation.faults.wiretap import Wiretap
+from gridwarden_evaluation.servers import HOST, Server
+from gridwarden_runtime.clock import system_clock
+from gridwarden_runtime.errors import UnavailableError
+from gridwarden_runtime.identity import BUILT_IN_USERS, LocalIdentity
+from gridwarden_runtime.settings import variable
+
+SERVICES = ("gateway", "governance", "twin", "audit")
+PARTS = (*SERVICES, "redis", "postgres")
+REPLICAS = 2
+START_TIMEOUT_S = 300
+POLL_S = 0.1
+
+_BACK_OFF_S = 1
+
+
+class Cluster:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.parts: dict[str, list[Server]] = {part: [] for part in PARTS}
+        self.wiretap = Wiretap()
+        self.urls: dict[str, str] = {}
+        # Those that have listened since they were last started.
+        self.serving: set[Server] = set()
+        # Processes that ended while serving, and that nobody had killed.
+        self.crashes: list[str] = []
+        self._down_until: dict[Server, float] = {}
+        identity = LocalIdentity(folder)
+        self.tokens = {user: identity.issue(user, system_clock()) for user in BUILT_IN_USERS}
+
+    async def kill(self, server: Server, down_s: float) -> None:
+        self.serving.discard(server)
+        self._down_until[server] = math.inf
+        await asyncio.to_thread(server.kill)
+        self._down_until[server] = time.monotonic() + down_s
+
+    async def supervise(self) -> None:
+        """Starts what is not running. Nothing else is ever done for a process."""
+        while True:
+            for part, replicas in self.parts.items():
+                for server in replicas:
+                    await self._watch(part, server)
+            await asyncio.sleep(POLL_S)
+
+    async def _watch(self, part: str, server: Server) -> None:
+        if server in self._down_until:
+            if time.monotonic() >= self._down_until[server]:
+                del self._down_until[server]
+                server.start()
+        elif not server.is_running:
+            if server in self.serving:
+                self.crashes.append(f"A {part} process ended by itself. {server.last_words()}")
+            await self.kill(server, _BACK_OFF_S)
+        elif server not in self.serving and await asyncio.to_thread(server.listens):
+            self.serving.add(server)
+
+    async def unready(self) -> list[Server]:
+        async def is_ready(server: Server) -> bool:
+            try:
+                return (await http.get(f"{server.url}/ready")).is_success
+            except httpx.HTTPError:
+                return False
+
+        async with httpx.AsyncClient(trust_env=False, verify=False) as http:  # noqa: S501
+            return [s for name in SERVICES for s in self.parts[name] if not await is_ready(s)]
+
+    def client(self) -> httpx.AsyncClient:
+        url = f"{self.urls['gateway']}/api/v1"
+        return httpx.AsyncClient(base_url=url, timeout=60, trust_env=False)
+
+
+@asynccontextmanager
+async def running(folder: Path, settings: Mapping[str, object]) -> AsyncIterator[Cluster]:
+    """Keys and the services' logs go into `folder`. No setting is taken from the environment."""
+    cluster = Cluster(folder)
+    async with AsyncExitStack() as stack:
+        # Coming back from a snapshot, Redis loses new tokens and revives used ones.
+        stores = {"postgres": servers.postgres(), "redis": servers.redis(persistence="snapshots")}
+        for part, store in stores.items():
+            cluster.parts[part].append(await asyncio.to_thread(stack.enter_context, store))
+        for part in (*SERVICES, "redis"):
+            port = await stack.enter_async_context(balancer(cluster.parts[part], cluster.wiretap))
+            cluster.urls[part] = f"{'http' if part in SERVICES else part}://{HOST}:{port}"
+        cluster.urls["database"] = cluster.parts["postgres"][0].url
+        environment = _environment(cluster, settings)
+        for name in SERVICES:
+            for number in range(1, REPLICAS + 1):
+                port = stack.enter_context(servers.reserved_port())
+                module = [sys.executable, "-P", "-m", f"gridwarden_{name}"]
+                server = Server(
+                    f"http://{HOST}:{port}",
+                    [*module, "--port", str(port), "--supervised"],
+                    folder / f"{name}-{number}.log",
+                    environment=environment,
+                )
+                stack.callback(server.kill)
+                cluster.parts[name].append(server)
+        await _started(cluster)
+        yield cluster
+
+
+def _environment(cluster: Cluster, settings: Mapping[str, object]) -> dict[str, str]:
+    own = {
+        **settings,
+        "data_dir": cluster.folder.resolve(),
+        **{f"{part}_url": url for part, url in cluster.urls.items()},
+        **{f"{name}_credential": secrets.token_hex() for name in SERVICES},
+    }
+    inherited = {k: v for k, v in os.environ.items() if not k.upper().startswith(variable(""))}
+    return {**inherited, "OMP_NUM_THREADS": "1", **{variable(k): str(v) for k, v in own.items()}}
+
+
+async def _started(cluster: Cluster) -> None:
+    deadline = time.monotonic() + START_TIMEOUT_S
+    while unready := await cluster.unready():
+        for server in unready:
+            if not server.is_running or time.monotonic() > deadline:
+                raise UnavailableError(f"{server.log.stem} did not start. {server.last_words()}")
+        await asyncio.sleep(0.5)

@@ -1,0 +1,55 @@
+"""What a campaign leaves behind. The stores are read directly, past the services."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+from sqlalchemy import select
+
+from gridwarden_audit import checkpoints, trail
+from gridwarden_contracts.api import Turn
+from gridwarden_contracts.replies import Reply
+from gridwarden_contracts.twin import ToolCall
+from gridwarden_evaluation.faults.clients import Diary
+from gridwarden_evaluation.faults.cluster import Cluster
+from gridwarden_governance.tables import proposals, turns
+from gridwarden_runtime.database import Database
+from gridwarden_twin.studies.tables import studies
+
+
+@dataclass(frozen=True)
+class Evidence:
+    diary: Diary
+    # The approved calls that were seen on their way to the twin.
+    calls: Sequence[ToolCall]
+    trail: Sequence[str]
+    keys: Sequence[Ed25519PublicKey]
+    # Each proposal's status in governance's table.
+    statuses: Mapping[str, str]
+    history: Sequence[Reply]
+    studies: Sequence[Mapping[str, Any]]
+    # Why the product cannot be said to have recovered by itself.
+    setbacks: Sequence[str]
+
+
+async def collect(cluster: Cluster, diary: Diary, setbacks: Sequence[str]) -> Evidence:
+    database = Database(cluster.urls["database"])
+    try:
+        async with database.read() as connection:
+            lines = await connection.scalars(select(trail.events.c.line).order_by("seq"))
+            statuses = await connection.execute(select(proposals.c.proposal_id, proposals.c.status))
+            history = await connection.scalars(select(turns.c.turn))
+            stored = await connection.execute(select(studies))
+    finally:
+        await database.close()
+    return Evidence(
+        diary=diary,
+        calls=tuple(cluster.wiretap.calls),
+        trail=lines.all(),
+        keys=checkpoints.read_public_keys(cluster.folder / "audit.pub"),
+        statuses={row.proposal_id: row.status for row in statuses},
+        history=[Turn.model_validate_json(turn).reply for turn in history],
+        studies=[dict(row) for row in stored.mappings()],
+        setbacks=[*setbacks, *cluster.crashes],
+    )

@@ -1,0 +1,115 @@
+"""What must hold after any number of crashes. Each check yields its breaches."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
+from gridwarden_audit import verification
+from gridwarden_audit.chain import Recorded
+from gridwarden_contracts.replies import Reply
+from gridwarden_evaluation.faults.evidence import Evidence
+
+_Events: TypeAlias = Sequence[Recorded]
+
+_STATUS_AT_END = {
+    "call_completed": "executed",
+    "call_failed": "failed",
+    "proposal_rejected": "rejected",
+    "proposal_expired": "expired",
+    "proposal_stale": "stale",
+}
+
+
+def _once(evidence: Evidence, events: _Events) -> Iterator[str]:
+    # The twin's table has a unique key, so only the other counts can show a second attempt.
+    for what, proposal_ids in {
+        "sent to the twin": [call.proposal_id for call in evidence.calls],
+        "consumed": _proposals(events, "approval_consumed"),
+        "dispatched": _proposals(events, "call_dispatched"),
+        "stored": [study["proposal_id"] for study in evidence.studies],
+    }.items():
+        for proposal_id, times in Counter(proposal_ids).items():
+            if times > 1:
+                yield f"Proposal {proposal_id} was {what} {times} times."
+
+
+def _approved(evidence: Evidence, events: _Events) -> Iterator[str]:
+    consumed = set(_proposals(events, "approval_consumed"))
+    recorded = consumed.intersection(_proposals(events, "call_dispatched"))
+    for effect in (*evidence.studies, *(call.model_dump() for call in evidence.calls)):
+        proposal_id, ran = effect["proposal_id"], (effect["user"], effect["tool"], effect["args"])
+        shown = evidence.diary.approved.get(proposal_id)
+        if not shown or (shown.proposed_by, shown.tool, shown.args) != ran:
+            yield f"Proposal {proposal_id} ran a call that no client approved."
+        if proposal_id not in recorded:
+            yield f"Proposal {proposal_id} ran without its approval and dispatch on the trail."
+
+
+def _replies(evidence: Evidence, events: _Events) -> Iterator[str]:
+    recorded = {
+        event["run_id"]: Reply.model_validate(event["reply"])
+        for event in events
+        if event["kind"] == "reply_delivered"
+    }
+    received = list(map(_without_token, evidence.diary.replies))
+    for reply in (*received, *evidence.history):
+        if recorded.get(reply.run_id) != reply:
+            yield f"The reply of run {reply.run_id} is not on the trail as it was given."
+    for run_id in {r.run_id for r in received} - {r.run_id for r in evidence.history}:
+        yield f"The reply of run {run_id} is missing from its session's history."
+
+
+def _ends(evidence: Evidence, events: _Events) -> Iterator[str]:
+    ends = defaultdict(list)
+    for event in events:
+        # A `call_failed` without a key says only that the twin's answer did not arrive.
+        if event["kind"] in _STATUS_AT_END and event["key"]:
+            ends[event["proposal_id"]].append(_STATUS_AT_END[event["kind"]])
+    stored = {study["proposal_id"] for study in evidence.studies}
+    for proposal_id in {*evidence.statuses, *_proposals(events, "proposal_created"), *stored}:
+        status, found = evidence.statuses.get(proposal_id, "lost"), ends[proposal_id]
+        if found != [status]:
+            yield f"Proposal {proposal_id} is {status}, and the trail has the ends {found}."
+        elif (status == "executed") != (proposal_id in stored):
+            study = "a" if proposal_id in stored else "no"
+            yield f"Proposal {proposal_id} ended as {status}, and the twin holds {study} study."
+
+
+def _chain(evidence: Evidence, _events: _Events) -> Iterator[str]:
+    lines = map(str.encode, evidence.trail)
+    finding = verification.verify(lines, evidence.diary.checkpoints, evidence.keys)
+    if finding.state != "verified":
+        yield finding.text
+
+
+def _recovery(evidence: Evidence, _events: _Events) -> Iterator[str]:
+    yield from evidence.setbacks
+    for outcome, count in evidence.diary.outcomes.items():
+        if outcome.startswith("500"):
+            yield f"{count} requests were answered with {outcome}."
+
+
+_CHECKS = {
+    "No side effect ran twice": _once,
+    "No side effect ran unapproved": _approved,
+    "Every delivered reply is on the trail": _replies,
+    "Every proposal has one true recorded end": _ends,
+    "The chain verifies": _chain,
+    "The system recovered unaided": _recovery,
+}
+
+
+def judge(evidence: Evidence) -> dict[str, list[str]]:
+    """Each claim, with its breaches."""
+    events = [json.loads(line) for line in evidence.trail]
+    return {claim: sorted(set(check(evidence, events))) for claim, check in _CHECKS.items()}
+
+
+def _proposals(events: _Events, kind: str) -> list[str]:
+    return [e["proposal_id"] for e in events if e["kind"] == kind and e["proposal_id"]]
+
+
+def _without_token(reply: Reply) -> Reply:
+    approval = reply.approval and reply.approval.model_copy(update={"token": None})
+    return reply.model_copy(update={"approval": approval})
