@@ -21,6 +21,7 @@ secrets:
 postgres:
   host: ""
   port: 5432
+  # For another name, run deploy/database.sql with --set database=NAME.
   database: gridwarden
   # verify-full, or disable where a service mesh encrypts.
   sslMode: verify-full

@@ -2,8 +2,11 @@
 
 import json
 import secrets
+import ssl
 import subprocess
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+
+import httpx
 
 from tests.deploy.programs import attempt, find
 from tests.support.servers import free_port, wait_until
@@ -82,9 +85,12 @@ def control_plane(folder, authority):
 
         def is_ready():
             assert api.poll() is None, (folder / "kube-apiserver.log").read_text()[-2000:]
-            return cluster.kubectl("get", "--raw", "/readyz").returncode == 0
+            with suppress(httpx.TransportError):
+                return http.get(f"{server['server']}/readyz").is_success
 
-        wait_until(is_ready, "the API server", 300)
+        trust = ssl.create_default_context(cafile=authority.ca)
+        with httpx.Client(verify=trust, trust_env=False) as http:
+            wait_until(is_ready, "the API server", 300)
         start(
             "kube-controller-manager",
             kubeconfig=folder / "kubeconfig",

@@ -37,6 +37,8 @@ class Host:
         self.metrics_ports = {name: free_port() for name in containers}
         self._served = {name: self.ports[service] for name, service in names.items()}
         self._served.update(servers)
+        self._workdir = folder / "workdir"
+        self._workdir.mkdir(exist_ok=True)
         self.url = f"http://127.0.0.1:{self.ports['gateway']}"
 
     def environment(self, name):
@@ -60,7 +62,7 @@ class Host:
     def run(self, name, status=0):
         """Runs a job, or one round of what would repeat. Gives its output."""
         words = re.sub(r"\0--every\0\d+", "", "\0".join(self.command(name))).split("\0")
-        done = attempt(*words, env=self.environment(name), cwd=self.folder)
+        done = attempt(*words, env=self.environment(name), cwd=self._workdir)
         assert done.returncode == status, done.stdout + done.stderr
         return done.stdout + done.stderr
 
@@ -75,7 +77,7 @@ class Host:
             process = subprocess.Popen(
                 [*self.command(name), *more],
                 env=self.environment(name),
-                cwd=self.folder,
+                cwd=self._workdir,
                 stdout=log,
                 stderr=log,
             )
@@ -102,6 +104,7 @@ class Host:
                 lambda: all(map(is_ready, started)), f"the services logging to {self.folder}"
             )
             yield self
+        assert list(self._workdir.iterdir()) == [], "in a container, this folder is read-only"
 
     def _translate(self, text, container):
         def address(found):

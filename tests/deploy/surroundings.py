@@ -26,7 +26,7 @@ class Authority:
 
     def __init__(self, folder):
         self.ca, self.certificate, self.key = (folder / n for n in ("ca.crt", "tls.crt", "tls.key"))
-        new = "openssl req -x509 -noenc -days 2 -newkey ec -pkeyopt ec_paramgen_curve:P-256"
+        new = "openssl req -x509 -noenc -days 2 -newkey rsa:2048"
         for rest in (
             "-subj /CN=authority -keyout ca.key -out ca.crt -addext keyUsage=keyCertSign",
             "-subj /CN=localhost -keyout tls.key -out tls.crt -CA ca.crt -CAkey ca.key "
@@ -36,7 +36,7 @@ class Authority:
 
 
 class Provider:
-    """Publishes its key over TLS. tests/runtime holds the tests of sign-in itself."""
+    """Only publishes its key, over TLS. Sign-in has tests of its own."""
 
     def __init__(self, issuer):
         self.issuer, self.key = issuer, ec.generate_private_key(ec.SECP256R1())
