@@ -39,6 +39,13 @@ def _is_short_year(token: Token) -> bool:
     return len(token.text) == 2 and not token.lead and 15 <= token.value <= 40
 
 
+@_single.on("digits year")
+def _digits_and_year(token: Token, year: Token) -> Token | None:
+    if len(token.value) != 2 or max(token.value) > 31:
+        return None
+    return _date(Written(year.value, token.value[1], token.value[0]))
+
+
 @_single.on("digits")
 def _in_digits(token: Token) -> Token:
     match token.value:
@@ -200,7 +207,9 @@ def _period(which: Token, unit: Token) -> Token:
     if unit.value in _CLOCK_UNITS:
         return Token("now")
     if which.kind in ("previous", "next"):
-        return Token("date", dates.neighbouring(unit.value, _WAYS[which.kind]), "relative")
+        return Token(
+            "date", dates.neighbouring(unit.value, _WAYS[which.kind]), f"{which.kind} {unit.value}"
+        )
     days = dates.period(unit.value, _WAYS[which.kind])
     return Token("date", days, f"{which.kind} {unit.value}")
 
@@ -296,12 +305,14 @@ def _weekday(day: Token) -> Token:
 @_qualified.on("that_day|that_time|same|containing date")
 def _same_but_earlier(same: Token, dated: Token) -> Token | None:
     which, _, unit = dated.text.partition(" ")
-    if which != "last" or (same.text in ("same", "what about", "how about") and unit != "year"):
+    if which not in ("last", "next", "previous") or (
+        same.text in ("same", "what about", "how about") and unit != "year"
+    ):
         return None
 
     def resolve(calendar: Calendar) -> Days:
         anchor = calendar.anchor or Days(calendar.today, calendar.today)
-        return anchor.moved(dates.step_of(unit, -1))
+        return anchor.moved(dates.step_of(unit, _WAYS[which]))
 
     return Token("date", resolve, "relative")
 

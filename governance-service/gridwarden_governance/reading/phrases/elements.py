@@ -192,7 +192,7 @@ def _own_label(*words: Token | None) -> Token | None:
 @_numbers.on("unknown number", unless="month|unit|daypart|notification|outage|to|dash")
 def _own_number(word: Token, number: Token) -> Token | None:
     """ "Cell B7"."""
-    return Token("filler") if len(word.text) == 1 and not number.lead else None
+    return Token("filler") if len(word.text) == 1 and word.text != "x" and not number.lead else None
 
 
 @_numbers.on("number unit|statistic resolution")

@@ -28,6 +28,8 @@ from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, NETWORK, NUM
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _LINKS = ("same", "corrected", "continues", "answers", "instead", "that_time", "also")
+# Dates that count from the conversation, even in a request that stands alone.
+_RELATIVE = ("relative", "shifted", "next", "previous")
 _GRAIN_DAYS = {"hour": 0, "day": 1, "week": 7, "month": 31}
 _WHOLE_GRID = "The result covers the whole grid, not only the element you named."
 _EXTREMES = "I give the highest and lowest values, and do not compare them with your figure."
@@ -116,9 +118,7 @@ def _when(tokens: list[Token], tool: str, base: Draft, before: Draft, setting: S
         or forecasts(tokens)
         or "price.day_ahead" in values(tokens, "series")
     )
-    relative = any(
-        token.text in ("relative", "shifted") for token in tokens if token.kind == "date"
-    )
+    relative = any(token.text.startswith(_RELATIVE) for token in tokens if token.kind == "date")
     anchor = before.when.days if base.tool or relative or has(tokens, "added") else None
     calendar = Calendar(now.date(), anchor, 31 if ahead else 0)
     inherited = base.when

@@ -24,6 +24,7 @@ _ALSO_MEANING = (
     "unit",
     "describe",
     "holdings",
+    "last",
     "simulate",
 )
 

@@ -166,6 +166,7 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
         return replace(draft, tool="get_notification", ids=tuple(dict.fromkeys(ids)))
     notes.left_out += ["The list has the newest notifications, of any kind and time."] * filtered
     single = values(tokens, "notification") == ["one"]
+    single |= has(tokens, "last") and not has(tokens, "notification")
     if counts or has(tokens, "all") or (single and has(tokens, "last")):
         count = counts[0] if counts else 1 if single else MAX_NOTIFICATIONS
         return replace(draft, tool="list_notifications", count=count)

@@ -84,7 +84,9 @@ def _wanted(piece: Piece, asked: list[Token]) -> set[str]:
         return wanted
     if has(asked, "run") and not has(asked, "variant") and not has(piece.tokens, "series"):
         wanted.add("variant")
-    if not has(asked, *DAYS, "now"):
+    # "Tomorrow's forecast, that is 16 October."
+    restated = len(piece.tokens) < 4 and any(t.text in ("that", "thats") for t in piece.tokens[:1])
+    if restated or not has(asked, *DAYS, "now"):
         wanted |= {"zone", *DAYS}
     if not has(asked, *CLOCKS, "now") and (not has(asked, *DAYS) or has(asked, "that_time")):
         wanted |= {"zone", *CLOCKS, "daypart"}

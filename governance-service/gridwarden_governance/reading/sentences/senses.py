@@ -188,6 +188,8 @@ def _planned(place: _Place) -> Token:
 
 
 def _joint(place: _Place) -> Token:
+    if place.before == _NOTHING and place.word.text in ("plus", "+") and place.switching:
+        return Token("also")
     both = place.word.value == "or" and "rivalry" in place.kinds
     return Token("joint", "and") if both else place.word
 

@@ -192,7 +192,11 @@ def _in_context(dated: Dated, when: When, calendar: Calendar, tokens: list[Token
         return lambda _: days.moved(
             relativedelta(years=dated(calendar).first.year - days.first.year)
         )
-    if days.single and (has(tokens, "corrected") or (when.start and not when.end)):
+    if days.single and (
+        has(tokens, "corrected")
+        or "same" in values(tokens, "that_day")
+        or (when.start and not when.end)
+    ):
         return replace(dated, year=dated.year or days.first.year, day=days.first.day)
     return dated
 

@@ -51,14 +51,14 @@ class Lexicon:
         self._spellings: dict[str, list[str]] = {}
         self._skeletons: dict[str, list[str]] = {}
         for key in sorted(self._known):
-            if len(key.strip("~*")) > 3 and self._may_be_guessed(key):
+            if len(key.strip("~*")) > 2 + key.startswith(_SOUND) and self._may_be_guessed(key):
                 self._spellings.setdefault(_initial(key), []).append(key)
                 self._skeletons.setdefault(_skeleton(key), []).append(key)
         self._keys = lru_cache(maxsize=20_000)(self._find_keys)
 
     def read(self, message: str) -> list[Token]:
         """An `unknown` token's value says what sort of word it is."""
-        scanned = list(scan(message))
+        scanned = [part for token in scan(message) for part in self._parted(token)]
         spoken = sum(self._is_greek(token.text) for token in scanned if token.kind == "word")
         tokens = _attach_leads(list(self._label(scanned, spoken > 0)))
         if not has(tokens, "unknown"):
@@ -66,6 +66,16 @@ class Lexicon:
         # One name that sounds Greek does not make an English message Greeklish.
         sort = Unknowns(message, spoken > 1).sort
         return [t._replace(value=sort(t.text)) if t.kind == "unknown" else t for t in tokens]
+
+    def _parted(self, token: Token) -> list[Token]:
+        """ "Maxload" is two words."""
+        word = token.text
+        if token.kind != "word" or word in self._ordinary or self._keys(word, False):
+            return [token]
+        for cut in range(3, len(word) - 2):
+            if {word[:cut], word[cut:]} <= self._known:
+                return [token._replace(text=part) for part in (word[:cut], word[cut:])]
+        return [token]
 
     def _node(self, entry: Entry) -> _Node:
         node = self._root
@@ -128,7 +138,7 @@ class Lexicon:
         near = [
             word
             for word, distance, _ in found
-            if distance == found[0][1] and (length > 4 or _is_slip(key, word))
+            if distance == found[0][1] and (min(length, len(word) + 1) > 4 or _is_slip(key, word))
         ]
         # Swapped and lost letters are likelier than wrong ones: "generaton" is no "generator".
         return self._agreed(near) or self._agreed([word for word in near if _is_slip(key, word)])

@@ -19,9 +19,9 @@ class Token(NamedTuple):
 # Each alternative has a bounded length or is one run of a class, so scanning is linear.
 _SHAPES = re.compile(
     r"""
-      (?P<digits>  \d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?![\d:])
-                 | \d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{4}|\d\d)(?![\d:])
-                 | \d\d?/(?:\d{4}|\d\d?)(?![\d:])
+      (?P<digits>  \d{4}(?P<a>[-/.])\d\d?(?P=a)\d\d?(?!:?\d)
+                 | \d\d?(?P<b>[-/.])\d\d?(?P=b)(?:\d{4}|\d\d)(?!:?\d)
+                 | \d\d?/(?:\d{4}|\d\d?)(?!:?\d)
                  | (?:19|20)\d\d[-/]\d\d(?![\d:/.-]) )
     | (?P<time>    \d\d?:\d\d(?::\d\d(?:\.0{1,6})?)?(?!\d) | \d\d?h\d\d(?!\d) )
     | (?P<offset>  (?<=:\d\d)\ ?\+0\d:?[03]0(?!\d)
@@ -40,9 +40,12 @@ _SHAPES = re.compile(
 _LETTER = r"[^\W\d_]"
 # What is typed inside a word or a name, and its plain form.
 _TIDYING = (
-    (re.compile(r"\b(it|he|she|there|everything|nothing|something)'s\b"), r"\1 is"),
+    (re.compile(r"\b(it|he|she|there|that|everything|nothing|something)'s\b"), r"\1 is"),
     (re.compile(r"(?<![\d'])'([12]\d)\b(?!')"), r" 20\1"),
-    (re.compile(rf"(?<={_LETTER})'s\b(?<!\bwhat's)(?<!\bthat's)(?<!\blet's)(?<!year's)"), ""),
+    (re.compile(rf"(?<={_LETTER})'s\b(?<!\bwhat's)(?<!\blet's)(?<!year's)"), ""),
+    (re.compile(rf"({_LETTER})\1{{2,}}"), r"\1\1"),
+    (re.compile(r"\b([012]\d);(?=[0-5][05]\b)"), r"\1:"),
+    (re.compile(r"\b(\d\d?)\. (\d\d?)\. (?=\d{4})"), r"\1.\2."),
     (re.compile(r"\bw/c\b"), "week commencing"),
     (re.compile(r"(?<=\d)\.(?= ?- ?\d)"), ""),
     (re.compile(r"\bi'd\b"), "i would"),
