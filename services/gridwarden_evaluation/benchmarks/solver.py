@@ -3,7 +3,7 @@
 import resource
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import product
 
@@ -52,7 +52,6 @@ class Comparison:
     # Over the loop's cases. Infinite if the two disagree on divergence or islanding.
     voltage_difference_pu: float
     target: int | None
-    pypowsybl: Duration | None = None
 
     @property
     def wall_speed_up(self) -> float:
@@ -63,27 +62,23 @@ class Comparison:
         return self.loop.cpu_s / self.solver.cpu_s
 
 
-@dataclass(frozen=True)
-class SolverBenchmark:
-    comparisons: tuple[Comparison, ...]
-    # Before pypowsybl is loaded, and then with it.
-    peak_mib: float
-    peak_with_pypowsybl_mib: float
-
-
-def run(
+def compare(
     networks: Sequence[str], hours: int, loop_cases: int, progress: Progress
-) -> SolverBenchmark:
-    studies = list(product(networks, (False, True)))
-    screenings = [_n1(name, limits, loop_cases, progress) for name, limits in studies]
-    labellings = [_labelling(hours, limits, progress) for limits in (False, True)]
-    peak_mib = _peak_mib()
-    advance = progress("pypowsybl", len(studies))
-    for row, (name, limits) in enumerate(studies):
-        duration = pypowsybl_n1(NETWORKS[name][0](), reactive_limits=limits)
-        screenings[row] = replace(screenings[row], pypowsybl=duration)
+) -> Iterator[Comparison]:
+    """Those with a target, which have reactive limits off, come first."""
+    for limits in (False, True):
+        for name in networks:
+            yield _n1(name, limits, loop_cases, progress)
+        yield _labelling(hours, limits, progress)
+
+
+def time_pypowsybl(networks: Sequence[str], progress: Progress) -> Iterator[tuple[str, Duration]]:
+    """Leaves out a network that pypowsybl cannot solve, and all of them if it is absent."""
+    advance = progress("pypowsybl", 2 * len(networks))
+    for limits, name in product((False, True), networks):
+        if duration := pypowsybl_n1(NETWORKS[name][0](), reactive_limits=limits):
+            yield f"N-1 on {name}{_suffix(limits)}", duration
         advance()
-    return SolverBenchmark((*screenings, *labellings), peak_mib, _peak_mib())
 
 
 def _n1(name: str, limits: bool, loop_cases: int, progress: Progress) -> Comparison:
@@ -160,7 +155,7 @@ def _suffix(limits: bool) -> str:
     return ", reactive limits on" if limits else ""
 
 
-def _peak_mib() -> float:
+def peak_mib() -> float:
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     # macOS counts bytes, and Linux kibibytes.
     return peak / (2**20 if sys.platform == "darwin" else 2**10)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from gridwarden_runtime.errors import TooLargeError
+from gridwarden_twin.network.elements import list_elements
 from gridwarden_twin.network_files import (
     InvalidNetworkError,
     check_network,
@@ -163,3 +164,15 @@ def test_a_small_zip_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatc
 
     with pytest.raises(TooLargeError):
         load_network(tmp_path / "a.zip")
+
+
+@pytest.mark.parametrize(
+    ("name", "buses"),
+    [
+        ("levels.raw", {1: "North", 2: "South", 3: "City"}),
+        ("valley.m", {1: "Dam", 2: "Town", 5: "Wind 100%", 7: "Mill", 9: "King's Quay"}),
+    ],
+)
+def test_named_buses_keep_their_numbers_in_the_file(cases, name, buses):
+    listed = list_elements(load_network(cases / name))["bus"]
+    assert buses.items() <= {bus.number: bus.name for bus in listed}.items()

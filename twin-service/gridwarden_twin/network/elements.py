@@ -1,16 +1,15 @@
 """The network's elements as an operator knows them: by kind, number and name."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal, TypeAlias
 
 import numpy as np
-import pandas as pd
 from pandapower import pandapowerNet
 
 from gridwarden_contracts.tools.grid import ElementRef
+from gridwarden_twin.network_files.names import bus_identities, one_line
 from gridwarden_twin.solver.arrays import Floats
 
 Kind: TypeAlias = Literal["bus", "line", "transformer", "generator", "load"]
@@ -29,7 +28,7 @@ TABLES: dict[Kind, dict[str, tuple[str, ...]]] = {
 class Element:
     kind: Kind
     # The pandapower index. Where a kind has several tables, each goes on from the one before.
-    # Buses that are all named by numbers, as MATPOWER's are, go by those.
+    # Buses go by their numbers in the file, where it has any.
     number: int
     name: str
     table: str
@@ -72,7 +71,7 @@ def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> Floats
 
 
 def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
-    bus_number, station = _bus_identities(net)
+    bus_number, station = bus_identities(net)
     voltage_kv = net.bus["vn_kv"].to_dict()
     first_number = 0
     for table, ends in TABLES[kind].items():
@@ -82,7 +81,7 @@ def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
             yield Element(
                 kind=kind,
                 number=bus_number[index] if kind == "bus" else first_number + int(index),
-                name=_text(name) or " - ".join(stations) if stations else station[index],
+                name=one_line(name) or " - ".join(stations) if stations else station[index],
                 table=table,
                 index=int(index),
                 buses=tuple(map(int, buses)),
@@ -92,19 +91,3 @@ def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
             )
         if len(rows):
             first_number += int(rows.index.max()) + 1
-
-
-def _bus_identities(net: pandapowerNet) -> tuple[dict[int, int], dict[int, str]]:
-    """Each bus's number and name, by its index."""
-    names = {int(index): _text(name) for index, name in net.bus["name"].items()}
-    numbers = {i: int(name) for i, name in names.items() if re.fullmatch("[0-9]{1,9}", name)}
-    if len(set(numbers.values())) == len(names):
-        return numbers, {index: f"Bus {number}" for index, number in numbers.items()}
-    return {i: i for i in names}, {i: name or f"Bus {i}" for i, name in names.items()}
-
-
-def _text(name: object) -> str:
-    """On one line, so that a stored name cannot pass for a line of a reply."""
-    if not isinstance(name, str | int | float) or pd.isna(name):
-        return ""
-    return " ".join("".join(c if c.isprintable() else " " for c in str(name)).split())

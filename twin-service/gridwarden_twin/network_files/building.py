@@ -22,7 +22,7 @@ _KEPT = ["name", "in_service", "n1", "max_loading_percent_nminus1"]
 
 
 def new_network(buses: pd.DataFrame, base_mva: float) -> pandapowerNet:
-    """Columns: name, vn_kv, in_service, min_vm_pu, max_vm_pu and STORED_VOLTAGE."""
+    """Columns: name, vn_kv, in_service, min_vm_pu, max_vm_pu, STORED_VOLTAGE and any of our own."""
     require_buses_within_limit(len(buses))
     if buses.empty:
         raise InvalidNetworkError("it has no buses")

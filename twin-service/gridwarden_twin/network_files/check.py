@@ -8,6 +8,7 @@ from pandapower import pandapowerNet
 
 from gridwarden_twin.network_files.building import NOTES, STORED_VOLTAGE
 from gridwarden_twin.network_files.hashing import network_hash
+from gridwarden_twin.network_files.names import bus_identities
 from gridwarden_twin.network_files.refusal import InvalidNetworkError, refusing
 from gridwarden_twin.network_files.structure import require_sound_tables
 from gridwarden_twin.solver import PowerFlow, Solver, SolverName
@@ -152,5 +153,5 @@ def _stored_voltage_error(net: pandapowerNet, flow: PowerFlow) -> float | None:
 
 
 def _bus_name(net: pandapowerNet, bus: int) -> str:
-    name = net.bus.at[bus, "name"]
-    return f"{bus} ({name!r})" if isinstance(name, str) and name else str(bus)
+    number, name = (by_index[bus] for by_index in bus_identities(net))
+    return str(number) if name.lower() == f"bus {number}" else f"{number} ({name})"

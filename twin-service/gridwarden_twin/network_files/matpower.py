@@ -1,4 +1,4 @@
-"""MATPOWER cases of version 2. A bus's index is its number less one, and its name the number."""
+"""MATPOWER cases of version 2. A bus's index is its number less one."""
 
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from pandapower import pandapowerNet
 from scipy.io import loadmat
 
 from gridwarden_twin.network_files import building, matlab
+from gridwarden_twin.network_files.names import FILE_NUMBER
 from gridwarden_twin.network_files.refusal import InvalidNetworkError
 
 _COLUMNS = {
@@ -83,6 +84,7 @@ def _buses(case: dict[str, Any], bus: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "name": [str(name).strip() for name in names],
+            FILE_NUMBER: bus["number"].astype(int),
             "vn_kv": bus["kv"].replace(0, _ASSUMED_KV),
             "in_service": bus["type"] != _ISOLATED,
             "min_vm_pu": bus["vmin"],

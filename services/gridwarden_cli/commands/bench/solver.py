@@ -1,5 +1,7 @@
 """gridwarden bench solver."""
 
+import sys
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -7,6 +9,7 @@ import click
 
 if TYPE_CHECKING:
     from gridwarden_evaluation.benchmarks.solver import Comparison
+    from gridwarden_evaluation.benchmarks.solver_baselines import Duration
 
 _NETWORKS = ("bundled", "case118", "case1354pegase")
 
@@ -37,21 +40,26 @@ def command(networks: tuple[str, ...], hours: int, loop_cases: int) -> None:
 
     from gridwarden_evaluation.benchmarks import solver
 
-    with Progress(console=Console(stderr=True), refresh_per_second=1) as bars:
-        result = solver.run(
-            networks,
-            hours,
-            loop_cases,
-            lambda step, total: partial(bars.advance, bars.add_task(step, total=total)),
+    # Rich would otherwise move the results to the terminal when they are sent to a file.
+    with Progress(
+        console=Console(stderr=True), refresh_per_second=1, redirect_stdout=sys.stdout.isatty()
+    ) as bars:
+
+        def progress(step: str, total: int) -> Callable[[], None]:
+            return partial(bars.advance, bars.add_task(step, total=total))
+
+        for comparison in solver.compare(networks, hours, loop_cases, progress):
+            click.echo(_text(comparison))
+        peak, target = solver.peak_mib(), solver.MEMORY_TARGET_MIB
+        click.echo(
+            f"Peak memory: {peak:.0f} MiB  target: under {target}, {_verdict(peak < target)}"
         )
-    for comparison in result.comparisons:
-        click.echo(_text(comparison))
-    click.echo(
-        f"Peak memory: {result.peak_mib:.0f} MiB "
-        f"(target: under {solver.MEMORY_TARGET_MIB}, "
-        f"{_verdict(result.peak_mib < solver.MEMORY_TARGET_MIB)}); "
-        f"{result.peak_with_pypowsybl_mib:.0f} MiB after the pypowsybl comparison"
-    )
+        for study, duration in solver.time_pypowsybl(networks, progress):
+            click.echo(f"\n{study}\n  {'pypowsybl':<11}{_times(duration)}")
+
+
+def _times(duration: "Duration") -> str:
+    return f"{duration.wall_s:10.4f} s wall {duration.cpu_s:10.4f} s CPU"
 
 
 def _text(row: "Comparison") -> str:
@@ -60,11 +68,8 @@ def _text(row: "Comparison") -> str:
     for name, duration, remark in (
         ("solver", row.solver, f"{row.cases} cases"),
         ("runpp loop", row.loop, f"voltages within {row.voltage_difference_pu:.0e} pu{sampled}"),
-        ("pypowsybl", row.pypowsybl, ""),
     ):
-        if duration:
-            times = f"{duration.wall_s:10.4f} s wall {duration.cpu_s:10.4f} s CPU"
-            lines.append(f"  {name:<11}{times}  {remark}".rstrip())
+        lines.append(f"  {name:<11}{_times(duration)}  {remark}")
     speed_up = f"  speed-up   {row.wall_speed_up:10.0f} x wall {row.cpu_speed_up:10.0f} x CPU"
     if row.target:
         reached = min(row.wall_speed_up, row.cpu_speed_up) >= row.target

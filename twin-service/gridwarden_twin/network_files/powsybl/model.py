@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gridwarden_twin.network_files.building import STORED_VOLTAGE
+from gridwarden_twin.network_files.names import FILE_NUMBER
 
 BASE_MVA = 100.0
 _PERMANENT = -1
@@ -41,6 +42,11 @@ class Model:
                 STORED_VOLTAGE: (buses["v_mag"] / kv).where(buses["v_mag"] > 0),
             }
         )
+        # The PSS/E converter keeps a bus's number in its id.
+        numbers = parts.index.to_series().str.extract("^B([0-9]{1,9})$")[0].astype(float)
+        numbers = numbers.groupby(parts["bus_id"]).min().reindex(buses.index)
+        if numbers.notna().all():
+            table[FILE_NUMBER] = numbers.astype(int)
         return table.reset_index(drop=True)
 
     def bus_numbers(self, bus_ids: "pd.Series[str]") -> "pd.Series[float]":
