@@ -64,8 +64,9 @@ class _Pass:
     def report(self) -> Verification:
         checked, signed = self._walk.head.seq, None if self._fault else self._signed
         state: Literal["intact", "broken", "checking"]
-        if self._fault:
-            state, text = "broken", str(self._fault)
+        faults = [fault for fault in (self._walk.breach, self._fault) if fault]
+        if faults:
+            state, text = "broken", " ".join(map(str, faults))
         elif not self.is_complete or checked < self._count:
             state, text = "checking", f"{checked} of {self._count} events are checked so far."
         else:
@@ -75,7 +76,7 @@ class _Pass:
             text=text,
             count=self._count,
             checked=checked,
-            first_bad_event=self._fault.seq if self._fault else None,
+            first_bad_event=faults[0].seq if faults else None,
             signed_through=signed.seq if signed else 0,
             signed_at=signed.time if signed else None,
             checked_at=self._started_at,

@@ -32,6 +32,8 @@ class Walk:
     def __init__(self, judge: Judge | None, start: chain.Head = chain.ORIGIN) -> None:
         self.head = start
         self._judge = judge
+        # The first breach. The walk goes on, so that an old one cannot hide later tampering.
+        self.breach: BrokenError | None = None
 
     def follow(self, lines: Iterable[bytes], heads: Iterable[chain.Head] = ()) -> None:
         """Raises BrokenError. `heads` are what the trail is known to have been."""
@@ -50,8 +52,8 @@ class Walk:
             if seq in places and any(h.seq == seq and h.hash != event["hash"] for h in known):
                 raise BrokenError(f"The chain was rewritten at or before event {seq}.", seq)
             # 4. What the events record keeps G1 to G4.
-            if self._judge:
-                _put_before(self._judge, event)
+            if self._judge and not self.breach:
+                self.breach = _breach(self._judge, event)
             self.head = chain.Head(seq, event["hash"])
 
     def require(self, count: int) -> None:
@@ -71,9 +73,11 @@ def verify(
         walk.follow(filter(None, map(bytes.strip, lines)), map(checkpoints.head_of, signed))
         walk.require(last.seq if last else 0)
     except BrokenError as error:
-        return Finding("broken", str(error))
-    # 7. A signature covers the last event. Otherwise the tail may have been cut or rewritten.
+        return Finding("broken", f"{walk.breach or ''} {error}".strip())
     intact = f"The chain of {walk.head.seq} events is intact"
+    if walk.breach:
+        return Finding("broken", f"{walk.breach} {intact}.")
+    # 7. A signature covers the last event. Otherwise the tail may have been cut or rewritten.
     if not last or not keys:
         lacking = "public key" if last else "checkpoint"
         return Finding("tail_unverified", f"{intact}, but its tail is unverified: no {lacking}.")
@@ -107,11 +111,12 @@ def read(line: bytes, seq: int) -> Recorded:
     raise BrokenError(f"Event {seq} was changed: it does not match its hash.", seq)
 
 
-def _put_before(judge: Judge, event: Recorded) -> None:
+def _breach(judge: Judge, event: Recorded) -> BrokenError | None:
     seq = event["seq"]
     try:
         judge.see(event)
     except BreachError as breach:
-        raise BrokenError(f"Event {seq} records a breach of {breach}.", seq) from None
+        return BrokenError(f"Event {seq} records a breach of {breach}.", seq)
     except (KeyError, TypeError, AttributeError, ValueError, OverflowError):
-        raise BrokenError(f"Event {seq} lacks what its kind must record.", seq) from None
+        return BrokenError(f"Event {seq} lacks what its kind must record.", seq)
+    return None

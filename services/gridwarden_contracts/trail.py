@@ -71,7 +71,7 @@ class Verification(Frozen):
     )
     text: str
     count: int = Field(description="How many events the trail should hold.")
-    checked: int = Field(description="How many of them were found sound, from the first on.")
+    checked: int = Field(description="How many of them form a sound chain, from the first on.")
     first_bad_event: int | None
     signed_through: int = Field(description="The last event that a checkpoint covers, or 0.")
     signed_at: str | None

@@ -1,14 +1,20 @@
 """Each kind of tampering, and each breach of G1 to G4, is caught."""
 
 import copy
+from importlib.metadata import version
+from zoneinfo import ZoneInfo
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gridwarden_audit import checkpoints
+from gridwarden_audit import checkpoints, grounding
 from gridwarden_audit.verification import verify
+from gridwarden_contracts.summaries import Measure
+from gridwarden_gateway.planners import prompts
+from gridwarden_governance.policy import read_policy
+from gridwarden_governance.replies import facts
 from tests.audit.trails import KEY, NOW, sealed
 from tests.support.stack import OUTAGE, OUTAGE_ARGS, PEAK, PEAK_ARGS, call, final
 
@@ -93,6 +99,15 @@ BREACHES = {
     "G3: a side effect without an approval": lambda e: e.insert(-1, last(e, "call_dispatched")),
     "G3: an approval that matches no": lambda e: repeat(e, "approval_consumed"),
     "G4: fact F1": lambda e: first(e, "reply_delivered")["reply"]["facts"][0].update(value=9999),
+    "G4: fact F1 is in no": lambda e: first(e, "reply_delivered")["reply"]["facts"][0].update(
+        time="2020-07-31T14:00:00+00:00"
+    ),
+    "G4: fact F1 is written": lambda e: first(e, "reply_delivered")["reply"]["facts"][0].update(
+        text="Maximum actual load: 24 MW"
+    ),
+    "G2: a call after the deadline": lambda e: e[0].update(deadline="2024-12-31T23:00:00Z"),
+    "G2: a run that started again": lambda e: e.insert(2, e[0]),
+    "lacks what its kind": lambda e: e[0].pop("budget"),
     "G4: a number of the model": lambda e: first(e, "reply_delivered")["reply"].update(
         commentary="It was 24."
     ),
@@ -117,3 +132,48 @@ async def test_a_breach_on_a_validly_signed_trail_is_reported(stack, model):
         planted = copy.deepcopy(events)
         plant(planted)
         assert expected in checked(*sealed(planted)).text
+
+
+def test_an_old_breach_does_not_hide_later_tampering():
+    lines, head = sealed([{"kind": "planner_output", "run_id": "never opened"}, *EVENTS])
+    assert checked(lines, head).text.endswith("The chain of 7 events is intact.")
+    text = checked(lines[:-1], head).text
+    assert "Event 1 records a breach of G2" in text
+    assert "Event 7 is missing" in text
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "line 7\x015 tripped",
+        "a\\u00123 b",
+        "x" * 397 + " 123456",
+        "1,234,567.50 and 3e-4, N-1\nD-1",
+    ],
+)
+@pytest.mark.parametrize("value", [0, -0.5, 1e-7, 1e22, 1234567.25])
+def test_any_value_and_stored_text_that_governance_renders_is_no_breach(stored, value):
+    time = NOW.replace(second=23, microsecond=456789)
+    measure = Measure(name="n", label="Peak", value=value, unit="MW", time=time, element=stored)
+    [fact] = facts.number("F", [measure], "call", [], ZoneInfo("Asia/Kolkata"))
+    reply = {
+        "type": "answer",
+        "text": fact.text,
+        "commentary": f"See {fact.text}.",
+        "facts": [fact.model_dump(mode="json")],
+        "sections": {"results": [fact.id], "undone": []},
+    }
+    assert grounding.fault(reply, {"call": [measure.model_dump(mode="json")]}, []) is None
+
+
+async def test_each_run_records_the_versions_that_made_it(stack):
+    async with stack.client(planner="model", model="some-model:7b") as client:
+        [started] = await client.events(await client.chat(PEAK), "run_started")
+        known = await client.governance.app.state.resources.twin.known()
+    assert started["versions"] == {
+        "model": "some-model:7b",
+        "prompt": prompts.VERSION,
+        "policy": read_policy(None).version,
+        "network": known.catalogue.network_hash,
+        "software": version("gridwarden"),
+    }

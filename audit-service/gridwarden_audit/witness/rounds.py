@@ -36,6 +36,8 @@ async def witness(
             if not (lines := await _lines(audit, after, offered.seq)):
                 walk.require(offered.seq)
             walk.follow(lines, [*kept, checkpoints.head_of(offered)])
+        if walk.breach:
+            raise walk.breach
     except BrokenError:
         # Two signed heads that contradict each other are proof that others can check.
         _keep(store / "refused", offered)
