@@ -6,8 +6,6 @@ from gridwarden_gateway.model_servers.ollama import Ollama
 from gridwarden_gateway.model_servers.openai import OpenAiCompatible
 from gridwarden_runtime.errors import UnavailableError
 
-_EMPTY = {"type": "object", "properties": {}, "additionalProperties": False}
-
 
 def connect(stack: Stack) -> ModelServer:
     settings = stack.gateway_settings
@@ -19,9 +17,13 @@ async def require(stack: Stack) -> None:
     if not stack.setup.needs_model:
         return
     server, settings = connect(stack), stack.gateway_settings
-    schema = None if settings.model_schema == "off" else _EMPTY
     try:
-        await server.complete([Message(role="user", content="Reply with {}")], schema)
+        if settings.model_api == "ollama":
+            await server.warm_up()
+        else:
+            await server.complete(
+                [Message(role="user", content="Reply with the word ready.")], None
+            )
     except ModelError as error:
         raise UnavailableError(
             f"The model {settings.model} does not answer at {settings.model_url}: {error}"
