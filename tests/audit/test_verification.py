@@ -177,3 +177,24 @@ async def test_each_run_records_the_versions_that_made_it(stack):
         "network": known.catalogue.network_hash,
         "software": version("gridwarden"),
     }
+
+
+async def test_an_honest_answer_of_each_kind_is_no_breach(rules):
+    at = {"datetime": "2020-07-31 14:20"}
+    actions = [
+        ("simulate_with_line_outages", {**at, "out_of_service_lines": list(range(8))}),
+        ("simulate_snapshot", at),
+        ("screen_n1", at),
+        ("list_series", {}),
+        ("list_notifications", {"count": 5}),
+        ("compare_series", {**PEAK_ARGS, "reference": "load.forecast"}),
+        *(("get_topology", {"element": element}) for element in ("summary", "line", "generator")),
+    ]
+    for tool, args in actions:
+        reply = await rules.act(tool, args)
+        if reply["approval"]:
+            await rules.decide("/approve/", reply)
+        events = await rules.events(reply)
+        assert last(events, "call_completed")["tool"] == tool
+        finding = checked(*sealed(events))
+        assert finding.state == "verified", (tool, finding.text)

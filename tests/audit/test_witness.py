@@ -10,6 +10,7 @@ from gridwarden_runtime.client import ServiceClient
 from gridwarden_runtime.web import CREDENTIAL_HEADER
 from tests.audit.trails import KEY, WITNESS_CREDENTIAL
 
+ON_SQLITE = pytest.mark.parametrize("new_database", ["sqlite"], indirect=True)
 EDIT = "UPDATE audit_events SET line = replace(line, 'imported', 'deleted') WHERE seq = {}"
 
 
@@ -42,6 +43,7 @@ async def test_a_growing_trail_is_accepted_and_its_export_fits_every_kept_checkp
     assert verify(lines, signed, keys_of(service)).state == "verified"
 
 
+@ON_SQLITE
 @pytest.mark.parametrize("grown", [0, 5])
 @pytest.mark.parametrize(
     "tamper",
@@ -76,6 +78,7 @@ async def test_an_edit_shows_at_once_if_it_is_new_and_in_a_whole_reading_if_it_i
         await witnessed(service)
 
 
+@ON_SQLITE
 async def test_a_checkpoint_of_an_unknown_key_is_refused(service):
     with pytest.raises(BrokenError, match="another key"):
         await witnessed(service, [KEY.public_key()])
@@ -99,6 +102,7 @@ async def test_after_a_rotation_old_checkpoints_verify_and_the_trail_names_the_n
     assert states == ["verified", "broken", "broken"]
 
 
+@ON_SQLITE
 @pytest.mark.parametrize(
     ("method", "path"), [("POST", "/events"), ("GET", "/events"), ("GET", "/verification")]
 )

@@ -47,9 +47,12 @@ async def policy(examination: Examination) -> Finding:
 
 
 async def network(examination: Examination) -> Finding:
+    chosen = examination.settings(TwinSettings)
+    if not (chosen.network or chosen.network_mapping):
+        return ok("The bundled Greek model.")
     from gridwarden_twin.network.grid import load_grid
 
-    grid = load_grid(examination.settings(TwinSettings))
+    grid = load_grid(chosen)
     return ok(f"{grid.name} loads, with hash {grid.hash[:12]}.")
 
 
