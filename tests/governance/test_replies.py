@@ -131,7 +131,7 @@ async def test_fact_numbers_belong_to_one_run_and_history_is_a_summary(stack, mo
     stack.model.write(final("As before: {F1}."))
     reply = await model.chat(PEAK, first["session_id"])
     assert (reply["commentary"], reply["facts"]) == (None, [])
-    earlier = stack.model.requests[0]["messages"][1]["content"]
+    earlier = stack.model.requests[0]["messages"][-1]["content"]
     assert PEAK_FACT in earlier
     assert not re.search(r"\bF\d", earlier)
 

@@ -1,4 +1,4 @@
-"""What a model is told. The system prompt is constant, so that a server can cache it."""
+"""What a model is told. All before the request is constant, so that a server can cache it."""
 
 import hashlib
 import json
@@ -9,7 +9,7 @@ from typing import Any
 from gridwarden_contracts.runs import Briefing, Observation
 from gridwarden_contracts.tools import WHITELIST
 from gridwarden_gateway.model_servers import Message, ModelError
-from gridwarden_gateway.planners import Exchange
+from gridwarden_gateway.planners import Exchange, examples
 
 # A summary begins with its headline. The model writes one sentence, and on a CPU reading every
 # further fact costs it about a second.
@@ -48,6 +48,7 @@ def messages(briefing: Briefing, exchanges: Sequence[Exchange], tokens: int) -> 
     for turns in (len(briefing.history), 0):
         prompt = [
             Message(role="system", content=system_prompt(briefing.tools, briefing.series)),
+            *examples.turns(briefing.tools),
             Message(role="user", content=_request(briefing, turns)),
         ]
         for raw, observation in exchanges:
@@ -88,4 +89,5 @@ def _observed(observation: Observation) -> str:
     return "\n".join(lines)
 
 
-VERSION = hashlib.sha256(system_prompt(tuple(WHITELIST), ()).encode()).hexdigest()[:16]
+_PREFIX = [system_prompt(tuple(WHITELIST), ()), examples.turns(tuple(WHITELIST))]
+VERSION = hashlib.sha256(json.dumps(_PREFIX).encode()).hexdigest()[:16]

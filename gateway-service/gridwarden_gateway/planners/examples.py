@@ -1,0 +1,68 @@
+"""Worked turns that go before every request. Without them a small model just makes up answers."""
+
+from functools import lru_cache
+
+from gridwarden_contracts.actions import CallAction, FinalAction
+from gridwarden_contracts.base import JsonObject
+from gridwarden_gateway.model_servers import Message
+
+
+def _call(tool: str, args: JsonObject) -> CallAction:
+    return CallAction(type="tool_call", tool=tool, args=args)
+
+
+def _final(answer: str) -> FinalAction:
+    return FinalAction(type="final", answer=answer)
+
+
+def _window(series: str, start: str, end: str) -> CallAction:
+    return _call("get_timeseries", {"series": series, "start": start, "end": end})
+
+
+# Each is what the model reads and what it writes, in turn.
+_EXAMPLES: tuple[tuple[tuple[str, CallAction | FinalAction], ...], ...] = (
+    (("Request: book me a taxi", _final("")),),
+    (("Request: newest 4 warnings", _call("list_notifications", {"count": 4})),),
+    (("Request: list transformers", _call("get_topology", {"element": "transformer"})),),
+    (
+        (
+            "Request: line 7 out, 9 May 2022 6pm",
+            _call(
+                "simulate_with_line_outages",
+                {"datetime": "2022-05-09 18:00", "out_of_service_lines": [7]},
+            ),
+        ),
+    ),
+    (
+        (
+            "Request: least oil output 05/03/2021",
+            _window("generation.oil", "2021-03-05", "2021-03-06"),
+        ),
+        (
+            "Executed.\nF1 Maximum oil generation: 9 MW\nF2 Minimum oil generation: 2 MW",
+            _final("Here it is. {F2}"),
+        ),
+    ),
+    (
+        (
+            "Request: how was the grid on 2 Nov 2023 at 08:00",
+            _call("simulate_snapshot", {"datetime": "2023-11-02 08:00"}),
+        ),
+        ("Executed.\nF1 Voltage violations: 0 buses", _final("")),
+    ),
+)
+
+
+@lru_cache(maxsize=16)
+def turns(tools: tuple[str, ...]) -> tuple[Message, ...]:
+    """Only of the tools on offer."""
+    return tuple(
+        message
+        for example in _EXAMPLES
+        if all(isinstance(action, FinalAction) or action.tool in tools for _, action in example)
+        for read, action in example
+        for message in (
+            Message(role="user", content=read),
+            Message(role="assistant", content=action.model_dump_json()),
+        )
+    )
