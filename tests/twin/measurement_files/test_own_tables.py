@@ -65,6 +65,11 @@ def test_a_change_of_resolution_is_told_from_missing_rows():
     assert series_of(file, "load.actual").gaps == 3
 
 
+@pytest.mark.parametrize("day", ["13 Jul 2024", "13-Jul-2024", "July 13, 2024", "13/07/2024"])
+def test_a_table_that_begins_with_midnight_as_a_bare_date(day):
+    assert demand(table([day, f"{day} 01:00"])) == run("2024-07-12 21:00", 60, [1, 2])
+
+
 def test_the_twelve_hour_clock_in_greek():
     times = ["13/7/2024 11:00:00 πμ", "13/7/2024 12:00:00 μμ", "13/7/2024 1:00:00 μ.μ."]
     assert demand(table(times)) == run("2024-07-13 08:00", 60, [1, 2, 3])

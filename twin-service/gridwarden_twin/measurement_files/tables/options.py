@@ -11,7 +11,11 @@ from gridwarden_twin.measurement_files.sheets.sheet import Sheet
 from gridwarden_twin.measurement_files.tables.table import Header
 from gridwarden_twin.measurement_files.wording import fold, listed, quoted, words
 
-_TIME = re.compile(r"\d{4}.*\d:\d\d|^\d+[-./]\d+[-./]\d+")
+# A spreadsheet shows midnight as the bare date.
+_TIME = re.compile(
+    r"\d{4}.*\d:\d\d|^\d+[-./]\d+[-./]\d+|^(\d\d?[- ][a-z]{3,9}|[a-z]{3,9} \d\d?,?)[- ]\d{4}$",
+    re.IGNORECASE,
+)
 
 
 def given_zone(options: TableOptions) -> tzinfo | None:
