@@ -6,12 +6,14 @@ import os
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, nullcontext
 
+import httpx
 import pytest
 
-from tests.audit.trails import forge
-from tests.support.servers import wait_until
+from gridwarden_cli import api
+from tests.audit.trails import forge, sealed
+from tests.support.servers import free_port, wait_until
 from tests.support.stack import PEAK
 
 
@@ -129,3 +131,47 @@ def test_the_witness_says_by_its_status_what_it_found(product, database, tmp_pat
     assert witness(f"http://{dead_address}") == (2, "ERROR")
     cut(database)
     assert witness() == (1, "CRITICAL")
+
+
+def test_a_repeating_witness_reports_in_metrics_and_stops_when_told(product, database, tmp_path):
+    port = free_port()
+    command = [sys.executable, "-m", "gridwarden_audit.witness", "--every", "1"]
+    command += ["--store", tmp_path / "store"]
+    env = {
+        **os.environ,
+        **product.secrets,
+        "GRIDWARDEN_AUDIT_URL": product.local.services["audit"].url,
+        "GRIDWARDEN_AUDIT_PUBLIC_KEY_FILE": str(product.data_dir / "audit.pub"),
+        "GRIDWARDEN_METRICS_PORT": str(port),
+    }
+
+    def served():
+        return httpx.get(f"http://127.0.0.1:{port}/metrics", trust_env=False).text
+
+    with subprocess.Popen(command, env=env, stderr=subprocess.PIPE, text=True) as witness:
+        try:
+            assert "was accepted" in witness.stderr.readline()
+            assert "gridwarden_witness_refusing 0.0" in served()
+            cut(database)
+            wait_until(lambda: "gridwarden_witness_refusing 1.0" in served(), "the refusal")
+        finally:
+            witness.terminate()
+    assert witness.returncode == 1
+
+
+def test_a_long_export_waits_out_the_rate_limit(run, tmp_path, monkeypatch):
+    lines, signed = sealed([{"kind": "data_imported"}] * 1001)
+    limited = {"title": "", "status": 429, "code": "rate_limited", "detail": ""}
+    replies = [
+        httpx.Response(200, content=signed.model_dump_json()),
+        httpx.Response(200, content=b"".join(lines[:1000])),
+        httpx.Response(429, json=limited),
+        httpx.Response(200, content=lines[1000]),
+    ]
+    http = httpx.Client(
+        transport=httpx.MockTransport(lambda _: replies.pop(0)), base_url="http://g"
+    )
+    monkeypatch.setattr(api, "connect", lambda *_: nullcontext(api.Api(http)))
+    done = run("audit", "export", "--data-dir", tmp_path, "--out", tmp_path / "trail.jsonl")
+    assert done.stdout.startswith("Wrote 1001 events")
+    assert (tmp_path / "trail.jsonl").read_bytes() == b"".join(lines)

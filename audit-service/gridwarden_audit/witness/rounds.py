@@ -1,6 +1,7 @@
 """One round of the witness: fetch a checkpoint, prove that it extends the last, and keep it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
@@ -40,7 +41,8 @@ async def witness(
             raise walk.breach
     except BrokenError:
         # Two signed heads that contradict each other are proof that others can check.
-        _keep(store / "refused", offered)
+        with suppress(OSError):
+            _keep(store / "refused", offered)
         raise
     _keep(store, offered)
     return offered

@@ -1,13 +1,16 @@
 """gridwarden audit"""
 
 import sys
+from http import HTTPStatus
 from pathlib import Path
 
 import click
+import tenacity
 
 from gridwarden_cli import api, options
 from gridwarden_contracts.api import MAX_PAGE
 from gridwarden_contracts.trail import Checkpoint
+from gridwarden_runtime.errors import RemoteError
 
 _EXIT_STATUS = {"verified": 0, "broken": 1, "tail_unverified": 3}
 # No event is this long, so a file without line ends is refused before it fills the memory.
@@ -34,18 +37,18 @@ def export(data_dir: Path, out: Path) -> None:
     partial = out.with_name(f"{out.name}.partial")
     with api.connect(data_dir, "auditor") as product:
         signed = product.request("GET", "/audit/checkpoint/")
-        count = Checkpoint.model_validate_json(signed).seq
+        count, written = Checkpoint.model_validate_json(signed).seq, 0
         try:
             with partial.open("wb") as file:
                 for after in range(0, count, MAX_PAGE):
-                    through = min(after + MAX_PAGE, count)
-                    page = {"after": after, "through": through, "limit": MAX_PAGE}
-                    file.write(product.request("GET", "/audit/export/", params=page))
+                    page = _page(product, after, min(after + MAX_PAGE, count))
+                    file.write(page)
+                    written += page.count(b"\n")
             partial.replace(out)
         finally:
             partial.unlink(missing_ok=True)
     _beside(out).write_bytes(signed + b"\n")
-    click.echo(f"Wrote {count} events to {out}, and {_beside(out)}.")
+    click.echo(f"Wrote {written} events to {out}, and {_beside(out)}.")
 
 
 @command.command()
@@ -84,6 +87,22 @@ def verify(file: Path, public_key: Path | None, signed: tuple[Path, ...]) -> Non
         finding = verification.verify(lines, heads, keys)
     click.echo(f"{finding.state.replace('_', ' ').capitalize()}. {finding.text}")
     sys.exit(_EXIT_STATUS[finding.state])
+
+
+# A long trail has more pages than a user may ask for in a minute.
+@tenacity.retry(
+    retry=tenacity.retry_if_exception(
+        lambda error: (
+            isinstance(error, RemoteError) and error.status == HTTPStatus.TOO_MANY_REQUESTS
+        )
+    ),
+    wait=tenacity.wait_exponential(multiplier=0.5, max=10),
+    stop=tenacity.stop_after_delay(150),
+    reraise=True,
+)
+def _page(product: api.Api, after: int, through: int) -> bytes:
+    wanted = {"after": after, "through": through, "limit": MAX_PAGE}
+    return product.request("GET", "/audit/export/", params=wanted)
 
 
 def _beside(export_file: Path) -> Path:
