@@ -13,6 +13,8 @@ class ToolCall(Frozen):
     args: JsonObject
     # Required for a side-effect tool: the effect is stored under it, at most once.
     proposal_id: str | None = None
+    # From then on no effect is stored, so that governance can record for good that none was.
+    deadline: AwareDatetime | None = None
 
 
 class Outcome(Frozen):

@@ -17,7 +17,7 @@ from gridwarden_twin.holdings import holdings
 from gridwarden_twin.network.catalogue import catalogue
 from gridwarden_twin.network.layout import network_map
 from gridwarden_twin.notifications import repository as notifications
-from gridwarden_twin.studies.repository import stored_outcome
+from gridwarden_twin.studies.repository import settled_outcome
 
 MAX_PAGE = 1000
 
@@ -60,7 +60,7 @@ async def get_basis(twin: Twin, call: ToolCall) -> Basis:
 
 @router.get("/effects/{proposal_id}")
 async def get_effect(twin: Twin, proposal_id: str) -> Outcome:
-    if outcome := await stored_outcome(twin.database, proposal_id):
+    if outcome := await settled_outcome(twin.database, proposal_id):
         return outcome
     raise NotFoundError("Nothing is stored under that proposal.")
 

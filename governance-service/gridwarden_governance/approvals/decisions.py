@@ -11,7 +11,7 @@ from gridwarden_contracts.api import Decision
 from gridwarden_contracts.replies import Call, Reply
 from gridwarden_governance import suspension
 from gridwarden_governance.approvals import tokens
-from gridwarden_governance.approvals.endings import record_end
+from gridwarden_governance.approvals.endings import approval_deadline, record_end, use_key
 from gridwarden_governance.approvals.proposals import Proposal, Proposals
 from gridwarden_governance.approvals.proposing import current_basis
 from gridwarden_governance.replies import notices
@@ -49,7 +49,7 @@ class Decisions:
             await self._refuse("proposal_stale", user, proposal)
         known = await self._with.twin.known()
         self._ledger.note_start(run, known, {})
-        run.note(events.ApprovalConsumed, **proposal.names(), key=f"use of {proposal.proposal_id}")
+        run.note(events.ApprovalConsumed, **proposal.names(), key=use_key(proposal))
         try:
             await self._ledger.record(run)
         except ConflictError:
@@ -111,6 +111,7 @@ class Decisions:
         )
         if not decided:
             await self._refuse("token_used", user, proposal)
+        run.deadline = min(run.deadline, approval_deadline(self._with, now))
         return decided, run
 
     async def _end(self, proposal: Proposal, status: Literal["expired", "stale", "failed"]) -> None:

@@ -81,6 +81,9 @@ async def offer_again(resources: Resources, user: User, reply: Reply) -> Reply:
     """A stored reply holds no token, so it gets a new one while its proposal is open."""
     store, now = Proposals(resources.database), resources.clock()
     proposal = await store.get(reply.approval.proposal_id) if reply.approval else None
+    if proposal and proposal.status == "draft":
+        # Its reply is stored, so it is on the trail: only the last step of `propose` was lost.
+        proposal = await store.move(proposal, "pending") or await store.get(proposal.proposal_id)
     if (
         proposal
         and proposal.status == "pending"

@@ -75,7 +75,9 @@ class Ledger:
         await self.record(run)
 
         start = time.perf_counter()
-        outcome = await self._call_twin(run, ToolCall(**named, user=run.user))
+        outcome = await self._call_twin(
+            run, ToolCall(**named, user=run.user, deadline=run.deadline)
+        )
         duration_ms = round((time.perf_counter() - start) * 1000, 3)
         run.spend("backend", duration_ms)
         if isinstance(outcome, Notice):

@@ -9,6 +9,7 @@ from gridwarden_contracts.summaries import Measure
 from gridwarden_contracts.tools.notifications import Finding
 from gridwarden_contracts.twin import Outcome, ToolCall
 from gridwarden_runtime.database import Database
+from gridwarden_runtime.errors import ConflictError
 from gridwarden_twin.digests import digest
 from gridwarden_twin.handlers import Effect, Resources
 from gridwarden_twin.studies.tables import notifications, studies
@@ -22,6 +23,13 @@ async def stored_outcome(database: Database, proposal_id: str) -> Outcome | None
         return await _outcome(connection, proposal_id)
 
 
+async def settled_outcome(database: Database, proposal_id: str) -> Outcome | None:
+    """Waits for a study that is being stored. After the call's deadline, None is final."""
+    async with database.write() as connection:
+        await database.lock(connection, "store study")
+        return await _outcome(connection, proposal_id)
+
+
 async def store_study(resources: Resources, call: ToolCall, effect: Effect) -> Outcome:
     """Stores the study and its notifications together. A repeat gives the first outcome."""
     database = resources.database
@@ -29,6 +37,8 @@ async def store_study(resources: Resources, call: ToolCall, effect: Effect) -> O
         await database.lock(connection, "store study")
         if earlier := await _outcome(connection, call.proposal_id):
             return earlier
+        if call.deadline and resources.clock() >= call.deadline:
+            raise ConflictError("It is too late to store that study.", code="deadline_exceeded")
         found = {_fingerprint(resources, call, finding): finding for finding in effect.findings}
         new = await _not_yet_raised(connection, found)
         study_id = await _next_id(connection, studies)
