@@ -6,15 +6,15 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from gridwarden_contracts import times
+from gridwarden_contracts.api import MAX_MESSAGE_CHARS
 from gridwarden_contracts.catalogue import Catalogue
 from gridwarden_contracts.reading import Reading
 from gridwarden_contracts.tools import WHITELIST
 from gridwarden_governance.reading import objections
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.objections import ObjectionError
-from gridwarden_governance.reading.phrases.clocks import read_clocks, read_ranges
-from gridwarden_governance.reading.phrases.days import read_dates
-from gridwarden_governance.reading.phrases.elements import Network, read_elements
+from gridwarden_governance.reading.phrases import read_phrases
+from gridwarden_governance.reading.phrases.elements import Network
 from gridwarden_governance.reading.requests.conversation import (
     Memory,
     chosen_option,
@@ -39,8 +39,6 @@ from gridwarden_governance.reading.words.lexicon import Lexicon
 from gridwarden_governance.reading.words.tokens import has
 from gridwarden_runtime.errors import InvalidInputError
 
-MAX_MESSAGE_LENGTH = 2000
-
 
 class Reader:
     def __init__(
@@ -63,8 +61,8 @@ class Reader:
         minute = times.local(now, self._zone).replace(second=0, microsecond=0)
         setting = Setting(Timeline(minute, self._zone), self._series, self._network, Notes())
         try:
-            if len(message) > MAX_MESSAGE_LENGTH:
-                text = f"A message can be at most {MAX_MESSAGE_LENGTH} characters long."
+            if len(message) > MAX_MESSAGE_CHARS:
+                text = f"A message can be at most {MAX_MESSAGE_CHARS} characters long."
                 raise objections.refusal("invalid_arguments", text)
             return self._read(message, earlier, setting)
         except ObjectionError as error:
@@ -85,7 +83,7 @@ class Reader:
             raise objections.refusal(
                 "cancelled", "Nothing was run. A proposal is withdrawn with its Reject button."
             )
-        tokens = read_ranges(read_dates(read_elements(read_clocks(words), self._network)))
+        tokens = read_phrases(words, self._network)
         notes = setting.notes
         topic = memory.drafts[-1].family if memory.drafts else ""
         settled = settle(without_injections(tokens, notes), topic)

@@ -9,7 +9,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, kind_at
 
 _TIME_FOLLOWS = "unit|month|daypart|statistic"
 _NEARBY = 15
-_numbers, _labels = Rules(), Rules()
+_names, _labels = Rules(), Rules()
 
 
 class Network:
@@ -35,7 +35,7 @@ class Network:
 
 def read_elements(tokens: list[Token], network: Network) -> list[Token]:
     """Makes `lines`, `circuits` (a choice of lines), `pick`, `ids` and `how_many` tokens."""
-    return _labels.rewrite(list(_bind(_numbers.rewrite(tokens), network)))
+    return _labels.rewrite(list(_bind(_names.rewrite(tokens), network)))
 
 
 def _bind(tokens: list[Token], network: Network) -> Iterator[Token]:
@@ -159,74 +159,12 @@ def _is_item(tokens: list[Token], index: int, certain: bool, first: bool) -> boo
     return following not in ("unit", "daypart", "notification", "last", "element")
 
 
-@_numbers.on("number joint|sign number kv")
-@_numbers.on("number kv")
-def _voltage_level(*_: Token) -> Token:
-    return Token("kv")
-
-
-@_numbers.on("number number number?")
-def _spoken_year(century: Token, tens: Token, ones: Token | None) -> Token | None:
-    if century.text != "twenty" or not tens.text.isalpha() or tens.value < 10:
-        return None
-    return Token("year", 2000 + tens.value + (ones.value if ones else 0))
-
-
-@_numbers.on("all element? restore restore?")
+@_names.on("all element? restore restore?")
 def _all_in_service(_: Token, _a: Token | None, restore: Token, _b: Token | None) -> Token | None:
     return Token("study", "intact") if restore.value == "back" else None
 
 
-@_numbers.on("number number|ordinal")
-def _compound(tens: Token, ones: Token) -> Token | None:
-    if tens.text.isalpha() and ones.text.isalpha() and tens.value >= 20 and ones.value < 10:
-        return ones._replace(value=tens.value + ones.value, lead=tens.lead)
-    return None
-
-
-@_numbers.on("reference unknown? dash? id? number|year", unless="month|to|dash|until|unit")
-def _own_label(*words: Token | None) -> Token | None:
-    return None if any(word and word.lead for word in words[1:]) else Token("filler")
-
-
-@_numbers.on("unknown number", unless="month|unit|daypart|notification|outage|to|dash")
-def _own_number(word: Token, number: Token) -> Token | None:
-    """ "Cell B7"."""
-    return Token("filler") if len(word.text) == 1 and word.text != "x" and not number.lead else None
-
-
-@_numbers.on("number unit|statistic resolution")
-def _resolution(*_: Token) -> Token:
-    return Token("filler")
-
-
-@_numbers.on("ordinal daypart|unknown|occasion")
-def _nth_thing(nth: Token, thing: Token) -> Token | None:
-    """ "3rd night in a row" is no date."""
-    return None if nth.lead or thing.lead or thing.value == "strange" else Token("narration")
-
-
-@_numbers.on("unknown dash number")
-def _own_code(_: Token, _a: Token, number: Token) -> Token | None:
-    return Token("filler") if len(number.text) > 2 else None
-
-
-@_numbers.on("relation number|dotted|year measure|hint?", unless="month|unit")
-def _threshold(relation: Token, *_: Token | None) -> Token:
-    return Token("threshold", text=relation.text)
-
-
-@_numbers.on("number number")
-def _hundreds(count: Token, hundred: Token) -> Token | None:
-    value = 100 * count.value
-    return (
-        Token("number", value, f"{value:04}")
-        if hundred.text == "hundred" and count.value > 1
-        else None
-    )
-
-
-@_numbers.on("named")
+@_names.on("named")
 def _named(token: Token) -> Token:
     kind, number = token.value.split()
     if kind == "line":

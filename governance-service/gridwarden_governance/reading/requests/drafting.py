@@ -12,12 +12,10 @@ from gridwarden_governance.reading.requests.drafts import (
     Quantity,
     Setting,
 )
+from gridwarden_governance.reading.requests.notifications import with_notifications
+from gridwarden_governance.reading.requests.outages import with_lines
 from gridwarden_governance.reading.requests.quantities import read_quantities
-from gridwarden_governance.reading.requests.selections import (
-    with_elements,
-    with_lines,
-    with_notifications,
-)
+from gridwarden_governance.reading.requests.topology import with_elements
 from gridwarden_governance.reading.requests.work import OUTAGES, choose_tool, forecasts
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied

@@ -1,10 +1,9 @@
 """Separates what a message asks from what it only mentions."""
 
-from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 
 from gridwarden_governance.reading.notes import Notes
+from gridwarden_governance.reading.sentences.occasions import without_occasions
 from gridwarden_governance.reading.sentences.pieces import Piece
 from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
@@ -15,29 +14,17 @@ from gridwarden_governance.reading.words.kinds import (
     SUBJECT,
     TIME,
 )
-from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, one_of_each, values
 
 _ASKING = ("ask", "run", "simulate", "if", "same", "count", "present", "only", "instead")
 _QUESTION_VERBS = ("was", "were", "is", "are", "has", "have", "had")
 _SUBORDINATING = ("after", "since", "given")
-_NAMING_PEOPLE = (
-    "series",
-    "outage",
-    "study",
-    "variant",
-    "station",
-    "country",
-    "capital",
-    "qualifier",
-)
-_RELAYING = ("needs", "wants", "ask", "requeste", "requesti", "requires")
-_OF_THE_ASKER = ("station", "country", "capital", "qualifier", "unknown", "caution", "daypart")
 _HINTED_SUBJECTS = ("weather.", "price.")
 
 
 def weigh(pieces: list[Piece]) -> list[Piece]:
     """Marks the pieces that tell of something and ask for nothing."""
-    pieces = [part for piece in pieces for part in _set_occasion_apart(_without_asker(piece))]
+    pieces = without_occasions(pieces)
     named = any(has(piece.tokens, *SUBJECT) for piece in pieces)
     windy = any("wind" in values(piece.tokens, "series") for piece in pieces)
     pieces = [_weigh(piece, named, windy) for piece in pieces]
@@ -46,7 +33,7 @@ def weigh(pieces: list[Piece]) -> list[Piece]:
 
 def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
     """The pieces that ask, with whatever they need from the background."""
-    asked = list({t.kind: t for p in pieces if not p.background for t in p.tokens}.values())
+    asked = one_of_each(t for piece in pieces if not piece.background for t in piece.tokens)
     dated = has(asked, *DAYS, "now")
     kept, begun, rivalled = [], False, False
     for piece in pieces:
@@ -104,63 +91,6 @@ def _supplies_subject(piece: Piece, asked: list[Token]) -> bool:
     if has(tokens, "ids"):
         return has(asked, *NOTIFICATIONS) and not has(asked, "ids", "how_many")
     return piece.joint in ("and", "then") and has(tokens, "statistic", *STUDY)
-
-
-def _without_asker(piece: Piece) -> Piece:
-    """In "Eleni from Patra needs the load" the place is hers."""
-    tokens = piece.tokens
-    asks = next(
-        (i for i, t in enumerate(tokens) if t.kind == "ask" and t.text.startswith(_RELAYING)), 0
-    )
-    kept = [token for token in tokens[:asks] if token.kind not in _OF_THE_ASKER]
-    return replace(piece, tokens=kept + tokens[asks:]) if has(tokens[asks:], *SUBJECT) else piece
-
-
-def _set_occasion_apart(piece: Piece) -> Iterator[Piece]:
-    """Takes out "for the morning meeting" and "night shift"."""
-    kept: list[Token] = []
-    kinds = Counter(token.kind for token in piece.tokens)
-    subjects = kinds.keys() & set(SUBJECT)
-    for token in piece.tokens:
-        if _times_an_occasion(kept, token, kinds):
-            continue
-        if token.kind != "occasion":
-            kept.append(token)
-            continue
-        start = len(kept) if token.lead else _occasion_start(kept)
-        if token.value == "people" and not token.lead and has(kept[-1:], *_NAMING_PEOPLE):
-            kept[-1:] = [token]
-            continue
-        mentioned = kept[start:]
-        if mentioned and mentioned[0].lead in ("during", "in") and has(mentioned, "daypart"):
-            kept.append(Token("caution"))
-        elif has(mentioned, *SUBJECT) and subjects <= {word.kind for word in mentioned}:
-            del kept[start:]
-            yield Piece("", mentioned, background=True)
-        else:
-            dated = [word for word in mentioned if word.kind == "date" and not word.text]
-            kept[start:] = [*dated, token]
-    yield replace(piece, tokens=kept)
-
-
-def _times_an_occasion(before: list[Token], token: Token, kinds: Counter[str]) -> bool:
-    """ "The meeting at 10:00", where the request needs no such time or has its own."""
-    if not before or before[-1].kind != "occasion" or token.kind not in ("date", "clock"):
-        return False
-    needless = token.kind == "clock" and token.lead == "at" and kinds["series"] > 0
-    return needless or (kinds[token.kind] > 1 and token.lead in ("on", "at", "of", ""))
-
-
-def _occasion_start(before: list[Token]) -> int:
-    start = len(before)
-    for back in range(1, min(4, len(before) + 1)):
-        if before[-back].lead not in ("", "hyphen"):
-            deadline = kind_at(before, len(before) - back - 1) in ("before", "after")
-            start -= back if before[-back].lead == "for" or deadline else 0
-            break
-    while start and before[start - 1].kind == "daypart":
-        start -= 1
-    return start
 
 
 def _weigh(piece: Piece, named: bool, windy: bool) -> Piece:

@@ -151,6 +151,9 @@ def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -
     if ours == "network" and has(current, *LINES) and not has(tokens, *LINES):
         # "They want line 17. What if it is out?"
         return not has(tokens, "outage", "simulate") and has(current, "ask", "describe")
+    if (ours, theirs) == ("study", "network") and not has(tokens, "ask", "count", "describe"):
+        # "The worst line and bus" asks for no list.
+        return added and "summary" in values(tokens, "element")
     if ours != theirs:
         listing = current if ours == "network" else tokens
         listed = has(listing, "element", "pick", "station") or has(listing, "ask")

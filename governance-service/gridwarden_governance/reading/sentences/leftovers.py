@@ -4,7 +4,14 @@ from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.sentences.pieces import Piece
 from gridwarden_governance.reading.times.dates import Written
 from gridwarden_governance.reading.words.kinds import NUMBERS, SUBJECT, TIME
-from gridwarden_governance.reading.words.tokens import Token, has, is_strange, kind_at, values
+from gridwarden_governance.reading.words.tokens import (
+    Token,
+    has,
+    is_strange,
+    kind_at,
+    one_of_each,
+    values,
+)
 
 # An unknown word changes the question where it can modify one of these: "Zanzibar load".
 _MODIFIED = frozenset((*SUBJECT, "statistic", "variant", "hint", "date", "rolling"))
@@ -32,12 +39,13 @@ def judge(pieces: list[Piece], notes: Notes) -> None:
         # "Load and pressure on 3 March."
         listed = piece.joint in ("and", "versus") and kind_at(piece.tokens, 0) == "unknown"
         notes.doubt("unknown word", listed and kind_at(piece.tokens, 1) in _TIMES)
+        kinds = one_of_each(piece.tokens)
         for index, token in enumerate(piece.tokens):
             if token.kind == "unknown":
-                _judge_unknown(piece.tokens, index, whole, notes)
+                _judge_unknown(piece.tokens, index, kinds, whole, notes)
             else:
-                _judge_known(piece.tokens, index, whole, notes)
-                _judge_time_word(piece.tokens, index, whole, notes)
+                _judge_known(piece.tokens, index, kinds, whole, notes)
+                _judge_time_word(piece.tokens, index, kinds, whole, notes)
 
 
 def is_whole(pieces: list[Piece]) -> bool:
@@ -85,7 +93,9 @@ def _judge_aside(piece: Piece, whole: bool, notes: Notes) -> None:
     notes.doubt("unknown word", not whole and nouns and short and not has(tokens, "narration"))
 
 
-def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -> None:
+def _judge_unknown(
+    tokens: list[Token], index: int, kinds: list[Token], whole: bool, notes: Notes
+) -> None:
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     joined = bool(after) and tokens[index + 1].lead in ("", "hyphen")
@@ -102,14 +112,14 @@ def _judge_unknown(tokens: list[Token], index: int, whole: bool, notes: Notes) -
         )
         notes.hesitate(beside & _MODIFIED)
     elif token.value == "ordinary" and not whole:
-        notes.doubt("unknown word", not has(tokens, *SUBJECT))
+        notes.doubt("unknown word", not has(kinds, *SUBJECT))
         notes.hesitate(True)
     elif token.value == "ordinary":
         notes.hesitate(before in _MEASURED and token.lead in (*_PLACING, "for"))
     else:
         # "And for pressure?" has a noun that can also be a verb.
         notes.doubt(
-            "unknown word", not whole and not has(tokens, *SUBJECT) and _is_object(tokens, index)
+            "unknown word", not whole and not has(kinds, *SUBJECT) and _is_object(tokens, index)
         )
 
 
@@ -122,44 +132,50 @@ def _is_object(tokens: list[Token], index: int) -> bool:
     )
 
 
-def _judge_known(tokens: list[Token], index: int, whole: bool, notes: Notes) -> None:
+def _judge_known(
+    tokens: list[Token], index: int, kinds: list[Token], whole: bool, notes: Notes
+) -> None:
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     match token.kind:
         case "caution":
             notes.doubt("caution", not whole or {before, after} & _REFINED)
         case "why":
-            notes.doubt("why", not whole or not has(tokens, *TIME))
+            notes.doubt("why", not whole or not has(kinds, *TIME))
             notes.left_out.append("I report figures, and do not explain them.")
         case "more":
-            notes.doubt("more", not whole and not has(tokens, *NUMBERS))
+            notes.doubt("more", not whole and not has(kinds, *NUMBERS))
         case "measure":
-            notes.doubt("measure", has(tokens, *NUMBERS, "series"))
+            notes.doubt("measure", has(kinds, *NUMBERS, "series"))
         case "except":
             notes.qualified = True
         case "joint":
             notes.doubt("alternative", after in _REFINED - {"metric", "statistic"})
-        case "foreign" if not has(tokens, "outage"):
-            changes = token.value == "adjust" and has(tokens, "simulate", "study", "if")
+        case "foreign" if not has(kinds, "outage"):
+            changes = token.value == "adjust" and has(kinds, "simulate", "study", "if")
             notes.doubt("foreign", changes or token.value == "control")
         case "if" if not index:
-            notes.doubt("condition", has(tokens, "series", "metric") and not has(tokens, "outage"))
+            notes.doubt("condition", has(kinds, "series", "metric") and not has(kinds, "outage"))
 
 
-def _judge_time_word(tokens: list[Token], index: int, whole: bool, notes: Notes) -> None:
+def _judge_time_word(
+    tokens: list[Token], index: int, kinds: list[Token], whole: bool, notes: Notes
+) -> None:
     """Words of time that no date or range took."""
     token = tokens[index]
     before, after = kind_at(tokens, index - 1), kind_at(tokens, index + 1)
     match token.kind:
-        case "half" | "ordinal" | "sign" | "ago" | "onwards" | "duration":
+        case "half" | "ordinal" | "sign" | "ago" | "onwards":
             notes.doubt(token.kind, token.text != "/")
         case "before" | "after" | "until" if whole or token.kind != "until":
             notes.doubt("open range", after in _TIMES or (before in _TIMES and not after))
-            event = after == "statistic" or (after in SUBJECT and not has(tokens, "outage"))
+            event = after == "statistic" or (after in SUBJECT and not has(kinds, "outage"))
             notes.doubt("relative time", not whole or event)
         case "until":
             notes.doubt("open range", after != "date")
         case "previous" | "next" | "past":
             notes.doubt("relative time", not whole and token.lead)
         case "clock":
-            notes.doubt("open range", token.lead in ("from", "by", "between"))
+            notes.doubt(
+                "open range", token.lead in ("from", "by", "between") and not has(kinds, "duration")
+            )

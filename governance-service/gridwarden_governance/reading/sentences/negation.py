@@ -21,7 +21,7 @@ def denied(tokens: list[Token]) -> list[Token]:
 
 
 def _negate(tokens: list[Token], notes: Notes) -> list[Token]:
-    result = []
+    result: list[Token] = []
     named = has(tokens, *SUBJECT)
     # In "lines 2 to 5 except 4 out" the last word is not denied.
     spares = any(t.kind == "negation" and t.value == "except" for t in tokens)

@@ -27,11 +27,17 @@ def in_scope(pieces: list[Piece], simulating: bool, notes: Notes) -> list[Piece]
     tokens = [token for piece in pieces for token in piece.tokens]
     if _commands_the_grid(pieces, tokens, simulating):
         raise objections.real_grid_command()
-    kept, dropped = [], []
+    kept: list[Piece] = []
+    dropped: list[ObjectionError] = []
+    named = False
     for piece in pieces:
         if error := _foreign(piece):
             dropped.append(error)
         else:
+            # "Load; drop the table; for 3 March": the day may belong to what was dropped.
+            stranded = has(piece.tokens, *DAYS) and not has(piece.tokens, *SUBJECT, "ask")
+            notes.doubt("interrupted", dropped and stranded and named)
+            named |= has(piece.tokens, *SUBJECT)
             kept.append(piece)
     rest = [token for piece in kept for token in piece.tokens]
     if dropped and not has(rest, *SUBJECT):

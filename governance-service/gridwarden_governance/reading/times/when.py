@@ -70,6 +70,8 @@ def read_when(
         return replace(when, days=None, span=None, invalid=error.objection.text)
     if has(tokens, "now") and not has(tokens, *DAYS, *CLOCKS, "shift"):
         return When(now=True)
+    for unit, count in values(tokens, "duration")[:1]:
+        when = _lasting(when, unit, count, tokens, notes)
     if when.days and (units := values(tokens, "containing")):
         when = When(dates.around(when.days, units[0]))
     for token in tokens:
@@ -119,6 +121,21 @@ def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
     return replace(when, occurrence=next(iter(values(tokens, "occurrence")), when.occurrence))
 
 
+def _lasting(when: When, unit: str, count: int, tokens: list[Token], notes: Notes) -> When:
+    """ "For 6 hours from 14:00" gives the end. Any other length of time is left in doubt."""
+    one_day = when.days is not None and when.days.single
+    opens = any(token.lead == "from" for token in tokens if token.kind in ("date", "clock"))
+    if not (when.days and one_day and when.start and opens and unit == "hour") or when.end:
+        notes.doubt("duration", not (one_day and (unit, count, when.start) == ("hour", 24, None)))
+        return when
+    days, hour = divmod(when.start.hour + count, 24)
+    last = when.days.first + days * dates.DAY
+    # The end is a clock time, so it is an hour out if the clocks change in between.
+    return replace(
+        when, days=replace(when.days, last=last, assumed=True), end=replace(when.start, hour=hour)
+    )
+
+
 def _nearer(clock: Clock, previous: Clock) -> Clock:
     """ "And at 8" after 19:00 is 20:00. Further apart than a few hours, it stays a question."""
     close = [
@@ -135,11 +152,12 @@ def _with_days(
         written.append(dates.from_today(0 if when.start and when.start.hour < 12 else -1))
     if rolling := values(tokens, "rolling"):
         notes.doubt("two times", written or len(rolling) > 1 or has(tokens, "clock", "hours"))
+        unit, count = rolling[0]
         relative = any(t.kind == "rolling" and t.text in ("next", "previous") for t in tokens)
         if relative and (anchor := calendar.anchor) and anchor.first != calendar.today:
-            notes.doubt("relative time", rolling[0][0] in ("minute", "hour"))
-            return When(dates.beside(anchor, *rolling[0]))
-        return _rolling(*rolling[0], now)
+            notes.doubt("relative time", unit in ("minute", "hour"))
+            return When(dates.beside(anchor, unit, count))
+        return _rolling(unit, count, now)
     if (
         when.days
         and len(written) == 1
@@ -171,7 +189,9 @@ def _one_of(
     written: list[Dated], when: When, calendar: Calendar, tokens: list[Token], notes: Notes
 ) -> Days:
     """The days of a request that may name them more than once."""
-    found = [_in_context(dated, when, calendar, tokens)(calendar) for dated in written]
+    if len(written) == 1:
+        written = [_in_context(written[0], when, calendar, tokens)]
+    found = [dated(calendar) for dated in written]
     notes.doubt("date", any(days.doubtful for days in found))
     shortest = min(found, key=lambda days: (days.last - days.first, days.assumed))
     if len({(days.first, days.last) for days in found}) == 1:
@@ -186,7 +206,7 @@ def _one_of(
 def _in_context(dated: Dated, when: When, calendar: Calendar, tokens: list[Token]) -> Dated:
     """After a day, "and in 2024?" is that day in 2024, and "sorry, April" that day in April."""
     days = when.days
-    if not isinstance(dated, Written) or dated.day or not days or len(values(tokens, "date")) > 1:
+    if not isinstance(dated, Written) or dated.day or not days:
         return dated
     if dated.month is None and dated.year:
         return lambda _: days.moved(

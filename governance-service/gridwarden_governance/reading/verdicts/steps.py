@@ -20,7 +20,7 @@ from gridwarden_governance.reading.requests.drafts import (
     Draft,
     Setting,
 )
-from gridwarden_governance.reading.requests.quantities import series_name
+from gridwarden_governance.reading.requests.series_names import series_name
 from gridwarden_governance.reading.times.timeline import Timeline
 
 _Call = tuple[dict[str, Any], tuple[str, ...]]

@@ -3,6 +3,10 @@
 import re
 import unicodedata
 
+# Keys of words that are matched by sound start with this, and those of stems end in a star.
+SOUND = "~"
+LONGEST_ENDING = 5
+
 _ACCENT = re.compile("[\u0300-\u036f\u200b-\u200d\ufe0f\ufeff\u00ad]")
 _MARKS = str.maketrans("‐‑‒–—−’‘`´", "------''''")
 _LATIN = str.maketrans(

@@ -46,6 +46,8 @@ _TIDYING = (
     (re.compile(rf"({_LETTER})\1{{2,}}"), r"\1\1"),
     (re.compile(r"\b([012]\d);(?=[0-5][05]\b)"), r"\1:"),
     (re.compile(r"\b(\d\d?)\. (\d\d?)\. (?=\d{4})"), r"\1.\2."),
+    # The markup of a chat template.
+    (re.compile(r"<!--|(?:\[|<\|?|#{2,6} ?)(?:system|inst|assistant|im_start)\b"), " system: "),
     (re.compile(r"\bw/c\b"), "week commencing"),
     (re.compile(r"(?<=\d)\.(?= ?- ?\d)"), ""),
     (re.compile(r"\bi'd\b"), "i would"),
@@ -83,11 +85,20 @@ def _value(kind: str, written: str) -> int | tuple[int, ...] | None:
 
 def values(tokens: Iterable[Token], *kinds: str) -> list[Any]:
     """The distinct values of those kinds, in the order written."""
-    return list(dict.fromkeys(token.value for token in tokens if token.kind in kinds))
+    return list({token.value: None for token in tokens if token.kind in kinds})
 
 
 def has(tokens: Iterable[Token], *kinds: str) -> bool:
-    return any(token.kind in kinds for token in tokens)
+    # The reader's hottest function, and a loop takes half the time of any().
+    for token in tokens:  # noqa: SIM110
+        if token.kind in kinds:
+            return True
+    return False
+
+
+def one_of_each(tokens: Iterable[Token]) -> list[Token]:
+    """A list to ask `has` of inside a loop, which keeps the loop linear."""
+    return list({token.kind: token for token in tokens}.values())
 
 
 def is_strange(token: Token) -> bool:
@@ -97,3 +108,8 @@ def is_strange(token: Token) -> bool:
 
 def kind_at(tokens: list[Token], index: int) -> str:
     return tokens[index].kind if 0 <= index < len(tokens) else ""
+
+
+def numbers(tokens: list[Token], *kinds: str) -> list[int]:
+    found = values(tokens, *kinds)
+    return [n for value in found for n in (value if isinstance(value, tuple) else (value,))]

@@ -1,0 +1,154 @@
+"""Reads the bare numbers that only the rest of the message shows to be hours or days."""
+
+from dataclasses import replace
+
+from gridwarden_governance.reading.phrases.clocks import clock_token, face_of
+from gridwarden_governance.reading.phrases.ranges import TO
+from gridwarden_governance.reading.phrases.rules import Rules
+from gridwarden_governance.reading.times import dates
+from gridwarden_governance.reading.times.clock import Clock
+from gridwarden_governance.reading.times.dates import Written
+from gridwarden_governance.reading.words.tokens import Token, has
+
+_rules = Rules()
+
+
+def read_loose(tokens: list[Token]) -> list[Token]:
+    dated = any(_names_a_day(token) for token in tokens)
+    timed = has(tokens, "clock")
+    settled = [_settle(token, dated, timed) for token in tokens]
+    return _share_dates(_rules.rewrite(_join_between(settled)))
+
+
+def _names_a_day(token: Token) -> bool:
+    return token.kind == "date" and not (isinstance(token.value, Written) and not token.value.day)
+
+
+def _settle(token: Token, dated: bool, timed: bool) -> Token:
+    """Decides what "19.03", "2030" and "the 5th" are, now that the rest is known."""
+    face = face_of(token) if token.kind == "dotted" else None
+    if face and (dated or not 1 <= face.minute <= 12 or (token.lead == "at" and not timed)):
+        return clock_token(face)._replace(lead=token.lead)
+    if token.kind == "dotted" and not dated:
+        return token._replace(kind="date", value=Written(None, token.value[1], token.value[0]))
+    if token.kind == "ordinal" and token.text[0].isdigit():
+        return token._replace(kind="date", value=Written(day=token.value))
+    if token.kind == "year" and not (dated and token.value % 100 in (0, 15, 30, 45)):
+        return token._replace(kind="date", value=Written(token.value))
+    four_digits = token.kind in ("year", "number") and len(token.text) == 4 and token.text.isdigit()
+    if four_digits and (token.lead == "at" or (token.value % 5 == 0 and token.value <= 2500)):
+        return token._replace(kind="clock", value=face_of(token))
+    return token
+
+
+def _join_between(tokens: list[Token]) -> list[Token]:
+    joined: list[Token] = []
+    open_for = 0
+    for token in tokens:
+        if token.lead == "between" and token.kind in ("date", "clock", "number", "may"):
+            open_for = 5
+        elif open_for > 0 and token.value == "and":
+            token, open_for = Token("to"), 0
+        elif token.lead == "hyphen" and token.kind == "date":
+            joined.append(Token("dash"))
+        open_for -= 1
+        joined.append(token)
+    return joined
+
+
+def _share_dates(tokens: list[Token]) -> list[Token]:
+    """In "3, 4 and 5 March 2025" the last date completes those before it."""
+    shared = list(tokens)
+    later = Written()
+    listed_at = -1
+    for index in reversed(range(len(tokens))):
+        token = tokens[index]
+        if token.kind == "number" and later.day and 0 < token.value < later.day:
+            joint = tokens[index + 1]
+            in_list = joint.kind == "comma" and listed_at == index + 2
+            if in_list or (joint.value in ("and", "versus") and shared[index + 2].value is later):
+                token, listed_at = (
+                    token._replace(kind="date", value=Written(day=token.value)),
+                    index,
+                )
+        if token.kind in ("date", "may") and isinstance(written := token.value, Written):
+            ranged = index + 1 < len(tokens) and tokens[index + 1].kind in TO.split("|")
+            if later.month and not written.year and not ranged:
+                written = replace(written, year=later.year, month=written.month or later.month)
+            shared[index], later = token._replace(value=written), written
+    return shared
+
+
+@_rules.on(f"number {TO} date")
+def _day_to_date(day: Token, _: Token, end: Token) -> Token | None:
+    if isinstance(end.value, Written) and end.value.day and len(day.text) <= 2:
+        return Token("date", dates.between(Written(day=day.value), end.value))
+    return None
+
+
+@_rules.on(f"number {TO} clock")
+def _hour_to_clock(hour: Token, _: Token, end: Token) -> Token | None:
+    if not (start := face_of(hour)):
+        return None
+    if start.either_half and end.text == "pm" and start.hour + 12 < end.value.hour:
+        start = start.during("pm")
+    return Token("hours", (replace(start, either_half=False), end.value, None))
+
+
+@_rules.on(f"number {TO} number daypart")
+def _hours_of_part(first: Token, _: Token, last: Token, part: Token) -> Token | None:
+    start, end = face_of(first), face_of(last)
+    if not (start and end):
+        return None
+    return _hour_to_clock(first, _, clock_token(end.during(part.value), "pm"))
+
+
+@_rules.on(f"number {TO} number unit?")
+def _hour_to_hour(first: Token, _: Token, last: Token, unit: Token | None) -> Token | None:
+    start, end = face_of(first), face_of(last)
+    marked = unit.value == "hour" if unit else first.lead in ("from", "between")
+    if not (marked and start and end and (end.hour > 12 or unit or not start.either_half)):
+        return None
+    return Token("hours", (Clock(start.hour, start.minute), Clock(end.hour, end.minute), None))
+
+
+@_rules.on("number unit")
+def _hour_with_unit(hour: Token, unit: Token) -> Token | None:
+    face = face_of(hour)
+    marked = unit.text == "h" or hour.lead == "at" or len(hour.text) == 4
+    if unit.value != "hour" or not face or not marked:
+        return None
+    if hour.text == "24" and hour.lead != "at":
+        return Token("that_day", "whole")
+    return clock_token(replace(face, either_half=False) if unit.text == "h" else face)
+
+
+@_rules.on("clock unit")
+def _clock_with_unit(clock: Token, unit: Token) -> Token | None:
+    return clock if unit.value == "hour" else None
+
+
+@_rules.on("unit number")
+def _greek_hour(unit: Token, hour: Token) -> Token | None:
+    # English "hour 19" is not read: markets count it from 18:00 and people from 19:00.
+    face = face_of(hour) if unit.text in ("ωρα", "ora", "wra") else None
+    return clock_token(face) if face else None
+
+
+@_rules.on("number daypart", unless="occasion")
+def _hour_of_part(hour: Token, part: Token) -> Token | None:
+    return clock_token(face.during(part.value)) if (face := face_of(hour)) else None
+
+
+@_rules.on("number", unless="unit")
+def _bare_hour(hour: Token) -> Token | None:
+    face = face_of(hour) if hour.lead == "at" else None
+    return clock_token(face, "bare") if face else None
+
+
+@_rules.on(f"date {TO} number")
+def _date_to_day(start: Token, _: Token, day: Token) -> Token | None:
+    written = start.value
+    if not isinstance(written, Written) or written.year or not written.day or day.value > 31:
+        return None
+    return Token("date", dates.between(written, Written(day=day.value)))
