@@ -21,12 +21,15 @@ def reading_of(reader, request):
     return converse(reader, *request["history"], request["prompt"], now=now)
 
 
-def outcome(request, reading):
-    """right, asked (a question back where an answer was due) or wrong (sure, and mistaken)."""
-    sure = reading.certainty == "sure"
+def outcome(request, reading, guessing=False):
+    """right, asked (a question back where an answer was due) or wrong (sure, and mistaken).
+
+    With `guessing`, an unsure reading's guess runs, as it does when a model plans it.
+    """
+    runs = reading.certainty == "sure" or (guessing and reading.steps)
     if request["kind"] in NOTHING_RUNS:
-        return "wrong" if sure else "right"
-    if not sure:
+        return "wrong" if runs else "right"
+    if not runs:
         return "asked"
     expected = request["expect"].get("steps") or [{"kind": request["kind"], **request["expect"]}]
     if len(expected) != len(reading.steps):
