@@ -4,6 +4,7 @@ from gridwarden_governance.verdicts.findings import Findings, Verdict, joined
 
 _LOAD = ("min", "mean", "series_used", "held_out_mape", "held_out_in_band", "study_id")
 _SECURITY = (
+    "max_loading",
     "unrated_branches",
     "exact_hours",
     "series_used",
@@ -33,7 +34,9 @@ def run_load_forecast(found: Findings) -> Verdict:
 
 def run_security_forecast(found: Findings) -> Verdict:
     sentences = [_security(found)]
-    if "max_loading" in found:
+    if "cause" in found:
+        sentences.append("One cause, {cause.when}: {cause.amount}")
+    elif "max_loading" in found:
         sentences.append(
             "The highest loading after an outage is {max_loading.amount} {max_loading.when}, on "
             "{max_loading.element}."

@@ -73,15 +73,19 @@ def simulate_with_line_outages(found: Findings) -> Verdict:
 
 def screen_n1(found: Findings) -> Verdict:
     when = "{outages_screened.when}"
+    screened = "{outages_screened.amount} screened"
     base, new = _reasons(found, _VIOLATIONS, "base_{}"), _outage_causes(found)
     if base:
         lead = f"The grid is not N-1 secure {when}. Before any outage it already has {base}."
-        added = f"include {new}" if new else "add no new violation"
-        lead += f" The {{outages_screened.amount}} screened {added}."
+        if found.number("insecure_outages"):
+            added = f"including {new}" if new else "with no new violation"
+            lead += f" It fails {{insecure_outages.count}} of the {screened}, {added}."
+        else:
+            lead += f" None of the {screened} adds a violation."
     elif found.number("insecure_outages"):
         lead = (
             f"The grid is not N-1 secure {when}: it fails {{insecure_outages.count}} of the "
-            f"{{outages_screened.amount}} screened, {new}."
+            f"{screened}, {new}."
         )
     elif not found.number("outages_screened"):
         lead = f"N-1 security {when} is unknown: the network marks no branch to take out."

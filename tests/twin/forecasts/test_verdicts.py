@@ -57,6 +57,8 @@ async def test_insecure_with_a_classifier_that_misses_it(trained, models):
     text, found = await verdict(run_security_forecast, trained, around(TIGHT), TIGHT)
     hours = found["insecure_hours"].value
     assert text.startswith(f"The grid is forecast to be N-1 insecure for {hours} hours, from")
+    peak = found["max_loading"]
+    assert f"Overload of {peak.element.partition(', with')[0]}: {peak.value} %" in text
     assert f"The classifier misses {hours} hours" in text
 
 

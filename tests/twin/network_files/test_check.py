@@ -97,10 +97,10 @@ def test_the_command_checks_a_mapping_against_the_network(cases, tmp_path):
     mapping = tmp_path / "mapping.toml"
     arguments = ["network", "check", str(cases / "valley.m"), "--mapping", str(mapping), "--json"]
 
-    mapping.write_text("loads = [0]\n[generation]\ngas = [0]")
+    mapping.write_text('loads = [0]\n[generation]\ngas = ["Mill"]')
     ties = json.loads(CliRunner().invoke(gridwarden, arguments).stdout)["tied_elements"]
     mapping.write_text('loads = ["Nowhere"]')
     refusal = CliRunner().invoke(gridwarden, arguments).exception
 
-    assert (ties["load.actual"], ties["generation.gas"]) == (1, 1)
+    assert (ties["load.actual"], ties["generation.gas"]) == (1, 2)
     assert "'Nowhere' in loads matches no load" in refusal.detail

@@ -16,7 +16,7 @@ def outage_findings(
     out = listing([str(outage) for outage in outages])
 
     def critical(kind: str, what: str) -> Finding:
-        message = f"With {out} out: {what}."
+        message = f"With {out} out, {what}."
         return Finding(severity="critical", kind=kind, time=time, element=out, message=message)
 
     if after is None:

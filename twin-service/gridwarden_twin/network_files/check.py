@@ -153,5 +153,6 @@ def _stored_voltage_error(net: pandapowerNet, flow: PowerFlow) -> float | None:
 
 
 def _bus_name(net: pandapowerNet, bus: int) -> str:
-    number, name = (by_index[bus] for by_index in bus_identities(net))
+    numbers, names = bus_identities(net)
+    number, name = numbers[bus], names[bus]
     return str(number) if name.lower() == f"bus {number}" else f"{number} ({name})"

@@ -58,4 +58,4 @@ def _by_branch(case: pandapowerNet, columns: dict[str, str]) -> Floats:
         case[f"res_{kind}"][columns[kind]].loc[case[kind].index].to_numpy(float)
         for kind in BRANCH_KINDS
     ]
-    return np.nan_to_num(np.concatenate(values))
+    return np.asarray(np.nan_to_num(np.concatenate(values)))

@@ -55,8 +55,8 @@ def _text(report: "NetworkReport", ties: dict[str, int]) -> str:
         "Voltages": f"{report.min_voltage_pu:.3f} to {report.max_voltage_pu:.3f} pu",
         "Stored voltages": "none" if error is None else f"reproduced within {error:.4f} pu",
         "Highest loading": "unknown" if loading is None else f"{loading:.1f}%",
-        "Missing limits": f"{report.branches_without_rating} branches, "
-        f"{report.buses_without_voltage_limits} buses",
+        "Missing limits": f"branches: {report.branches_without_rating}, "
+        f"buses: {report.buses_without_voltage_limits}",
         "Elements tied": ", ".join(f"{count} to {series}" for series, count in ties.items()),
         "Hash": report.network_hash,
     }

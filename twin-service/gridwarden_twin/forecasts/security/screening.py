@@ -1,5 +1,6 @@
 """Exact N-1 of a day's scheduled operating points."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -7,6 +8,7 @@ from datetime import datetime
 import numpy as np
 import pandas as pd
 
+from gridwarden_contracts.summaries import Measure
 from gridwarden_contracts.tools.forecasts import PeakLoading
 from gridwarden_contracts.tools.notifications import Finding
 from gridwarden_twin.contingencies import security, states
@@ -17,6 +19,7 @@ from gridwarden_twin.network.grid import Grid
 from gridwarden_twin.solver import Screening, SolverTimeoutError
 
 FINDING_KIND = "insecure_hour"
+_LEAD = "The day-ahead schedule is not secure in this hour."
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,24 @@ def screen_hours(
     return screened
 
 
+def leading_cause(hours: Iterable[ScreenedHour]) -> list[Measure]:
+    """Why the day is insecure, from its most loaded hour among those of the highest severity."""
+    ranked = [
+        (
+            each.finding.severity == "critical",
+            each.peak.loading_percent if each.peak else 0,
+            each.finding,
+        )
+        for each in hours
+        if each.finding
+    ]
+    if not ranked:
+        return []
+    *_, finding = max(ranked, key=lambda each: each[:2])
+    reason = finding.message.removeprefix(f"{_LEAD} ")
+    return [Measure(name="cause", label="Cause of insecurity", value=reason, time=finding.time)]
+
+
 def _peak(grid: Grid, screening: Screening) -> PeakLoading | None:
     loading = screening.after.loading_percent
     if not np.isfinite(loading).any():
@@ -59,10 +80,10 @@ def _peak(grid: Grid, screening: Screening) -> PeakLoading | None:
 
 
 def _finding(grid: Grid, time: datetime, screening: Screening) -> Finding:
-    base, lead = screening.base, "The day-ahead schedule is not secure in this hour."
+    base = screening.base
     if security.insecure(base, grid.limits, after_outage=False):
         fault = "violates a limit" if base.converged else "has no power flow solution"
-        message = f"{lead} The intact grid {fault}."
+        message = f"{_LEAD} The intact grid {fault}."
         return Finding(severity="critical", kind=FINDING_KIND, time=time, message=message)
     outages = [grid.element(outage) for outage in screening.outages]
     row = [outage.ref for outage in outages].index(rank_outages(grid, screening)[0].outage)
@@ -70,5 +91,7 @@ def _finding(grid: Grid, time: datetime, screening: Screening) -> Finding:
     state = states.grid_state(grid, flow, base) if flow.converged else None
     # The worst comes last. A loss of load too small to be stated gives none.
     for worst in outage_findings(time, [outages[row]], state)[-1:]:
-        return worst.model_copy(update={"kind": FINDING_KIND, "message": f"{lead} {worst.message}"})
-    return Finding(severity="warning", kind=FINDING_KIND, time=time, message=lead)
+        return worst.model_copy(
+            update={"kind": FINDING_KIND, "message": f"{_LEAD} {worst.message}"}
+        )
+    return Finding(severity="warning", kind=FINDING_KIND, time=time, message=_LEAD)

@@ -19,7 +19,12 @@ from gridwarden_twin.forecasts.security import points, summary
 from gridwarden_twin.forecasts.security.classifier import Classifier
 from gridwarden_twin.forecasts.security.features import features
 from gridwarden_twin.forecasts.security.model import SecurityModel, input_series
-from gridwarden_twin.forecasts.security.screening import FINDING_KIND, ScreenedHour, screen_hours
+from gridwarden_twin.forecasts.security.screening import (
+    FINDING_KIND,
+    ScreenedHour,
+    leading_cause,
+    screen_hours,
+)
 from gridwarden_twin.handlers import Effect, Resources
 from gridwarden_twin.measurements import IntervalTable, MeasurementStore
 
@@ -86,8 +91,10 @@ def _forecast(
     )
     solvers = dict.fromkeys(f"solver {screened.solver}" for screened in exact.values())
     model_source = statements.model_source("security", stored.origin)
-    described = summary.summarise(forecast, stored.model, classifier, caveats, calendar).model_copy(
+    described = summary.summarise(forecast, stored.model, classifier, caveats, calendar)
+    described = described.model_copy(
         update={
+            "measures": (*described.measures, *leading_cause(exact.values())),
             "sources": (model_source, *table.sources, *solvers, *grid.sources),
             "sample_data": sample_data,
         }

@@ -76,7 +76,7 @@ def _circuit(bus: Floats, branch: Floats, base_mva: float) -> Circuit:
         raise UnsupportedError("a branch that differs by direction")
     tap = branch[:, idx_brch.TAP]
     return Circuit(
-        shunt=(bus[:, idx_bus.GS] + 1j * bus[:, idx_bus.BS]) / base_mva,
+        shunt=np.asarray(bus[:, idx_bus.GS] + 1j * bus[:, idx_bus.BS], complex) / base_mva,
         is_slack=bus[:, idx_bus.BUS_TYPE] == idx_bus.REF,
         slack_angle_rad=np.radians(bus[:, idx_bus.VA]),
         start=branch[:, idx_brch.F_BUS].astype(np.intp),

@@ -61,7 +61,7 @@ class FastPath:
             batch = cases[first : first + size]
             voltages, trusted = newton.solve_outages(base, batch)
             # The batch starts from the intact solution. Only a cold start may declare divergence.
-            for row in np.flatnonzero(~trusted):
+            for row in np.flatnonzero(~trusted).tolist():
                 deadline.check()
                 voltages[row] = self._solve_alone(schedule, batch[row])
             out = np.zeros((len(batch), len(self._circuit.start)), dtype=bool)
