@@ -32,6 +32,16 @@ class Result:
     # From the last kill until every replica was ready and every client had been served.
     recovery_s: float | None
 
+    @property
+    def between_claim_and_execution(self) -> list[Kill]:
+        """A rejection claims a token too, but leads to no execution."""
+        return [
+            kill
+            for kill in self.kills
+            if kill.is_between_claim_and_execution
+            and kill.proposal_id in self.evidence.diary.approved
+        ]
+
 
 async def run(
     cluster: Cluster, strikes: Sequence[Strike], seed: int, on_kill: Callable[[Kill], None]

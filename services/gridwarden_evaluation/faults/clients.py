@@ -142,4 +142,4 @@ class Client:
 
 def _outcome(response: httpx.Response) -> str:
     body = response.json()
-    return " ".join(filter(None, (str(response.status_code), body.get("code") or body.get("type"))))
+    return f"{response.status_code} {body.get('code') or body.get('type') or 'read'}"

@@ -77,7 +77,7 @@ class Cluster:
             except httpx.HTTPError:
                 return False
 
-        async with httpx.AsyncClient(trust_env=False, verify=False) as http:  # noqa: S501
+        async with httpx.AsyncClient(timeout=5, trust_env=False) as http:
             return [s for name in SERVICES for s in self.parts[name] if not await is_ready(s)]
 
     def client(self) -> httpx.AsyncClient:

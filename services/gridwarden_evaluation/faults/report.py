@@ -17,7 +17,7 @@ def of_kill(kill: Kill) -> str:
 
 def lines(result: Result, verdict: Mapping[str, Sequence[str]]) -> Iterator[str]:
     evidence, diary = result.evidence, result.evidence.diary
-    between = [kill for kill in result.kills if kill.is_between_claim_and_execution]
+    between = result.between_claim_and_execution
     yield _tally(f"Kills in {result.striking_s:.0f} s", (k.strike.part for k in result.kills))
     yield _tally("  between a token's claim and its execution", (k.strike.part for k in between))
     yield _tally(

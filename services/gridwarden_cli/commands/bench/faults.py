@@ -31,6 +31,9 @@ def command(kills: int, seed: int, out: Path | None) -> None:
     from gridwarden_evaluation.faults import campaign, cluster, judge, report, strikes
 
     async def run(folder: Path) -> campaign.Result:
+        if task := asyncio.current_task():
+            # As Ctrl-C does, so that the servers are stopped too.
+            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
         async with cluster.running(folder, campaign.SETTINGS) as started:
             return await campaign.run(
                 started,
@@ -39,11 +42,12 @@ def command(kills: int, seed: int, out: Path | None) -> None:
                 lambda kill: click.echo(report.of_kill(kill), err=True),
             )
 
-    # As Ctrl-C, so that the servers are stopped too.
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     with nullcontext(out) if out else tempfile.TemporaryDirectory(prefix="gridwarden-") as name:
         (folder := Path(name)).mkdir(parents=True, exist_ok=True)
-        result = asyncio.run(run(folder))
+        try:
+            result = asyncio.run(run(folder))
+        except asyncio.CancelledError:
+            raise click.Abort from None
         (folder / "trail.jsonl").write_text("".join(f"{line}\n" for line in result.evidence.trail))
     verdict = judge.judge(result.evidence)
     click.echo("\n".join(report.lines(result, verdict)))
