@@ -23,12 +23,13 @@ _STATUS_AT_END = {
 
 def _once(evidence: Evidence, events: _Events) -> Iterator[str]:
     # The twin's table has a unique key, so only the other counts can show a second attempt.
-    for what, proposal_ids in {
+    attempts: dict[str, Sequence[str | None]] = {
         "sent to the twin": [call.proposal_id for call in evidence.calls],
         "consumed": _proposals(events, "approval_consumed"),
         "dispatched": _proposals(events, "call_dispatched"),
         "stored": [study["proposal_id"] for study in evidence.studies],
-    }.items():
+    }
+    for what, proposal_ids in attempts.items():
         for proposal_id, times in Counter(proposal_ids).items():
             if times > 1:
                 yield f"Proposal {proposal_id} was {what} {times} times."

@@ -65,8 +65,8 @@ async def carry_out(
         done.set_result(Kill(strike))
         return
     async with cluster.wiretap.holding(strike.moment) as held:
-        victim = await asyncio.to_thread(_involved, replicas, held.passage) or victim
-        await cluster.kill(victim, strike.down_s)
+        involved = await asyncio.to_thread(_involved, replicas, held.passage)
+        await cluster.kill(involved or victim, strike.down_s)
         is_between = cluster.wiretap.is_between_claim_and_execution(held.proposal_id)
         done.set_result(Kill(strike, held.proposal_id, is_between))
         held.is_lost = strike.fate == "lost"

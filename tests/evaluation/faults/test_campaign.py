@@ -18,7 +18,8 @@ from gridwarden_evaluation.faults.cluster import PARTS, SERVICES, running
 from gridwarden_evaluation.faults.judge import judge
 from tests.support.servers import absent
 
-SEED = 1
+# Kills governance after a claim, and delivers both an approval and a call late.
+SEED = 190
 
 
 @pytest.fixture(scope="module")
