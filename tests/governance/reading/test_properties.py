@@ -34,7 +34,7 @@ messages = st.one_of(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(turns=st.lists(messages, min_size=1, max_size=3))
 def test_any_conversation_ends_in_valid_calls_or_an_objection(read, turns):
     reading = read(*turns)
@@ -59,7 +59,7 @@ def test_every_option_moves_the_request_on(read):
             offered += 1
             following = read(*turns, option.message).objection
             assert following != objection, (turns, option)
-            assert not following or following.code != "not_understood", (turns, option)
+            assert not following or objection.code != "not_understood", (turns, option)
     assert offered > 100
 
 

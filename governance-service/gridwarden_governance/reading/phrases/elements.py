@@ -76,6 +76,7 @@ def _numbered(tokens: list[Token], start: int) -> tuple[list[Token], int] | None
     if head.value == "line" and kind_at(tokens, index) == "outage":
         between, index = [tokens[index]], index + 1
     colon = kind_at(tokens, index) == "comma" and tokens[index].text in ":(["
+    colon |= kind_at(tokens, index) == "dash" and bool(between)
     index += colon
     marked = kind_at(tokens, index) in ("id", "no")
     index += marked

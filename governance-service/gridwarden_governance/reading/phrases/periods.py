@@ -48,6 +48,13 @@ def _weekday_spelled_out(day: Token, _: Token | None, dated: Token) -> Token | N
     return _with_weekday(dated.value, int(number)) if sort == "weekday" and exact else None
 
 
+@_weekdays.on("weekday narration|unknown|ask")
+def _no_weekday(word: Token, verb: Token) -> Token | None:
+    return (
+        Token("narration") if word.text in ("sun", "sat") and not (word.lead or verb.lead) else None
+    )
+
+
 @_weekdays.on("weekday")
 def _weekday(day: Token) -> Token:
     return Token("date", dates.weekday(day.value, ""), "relative")

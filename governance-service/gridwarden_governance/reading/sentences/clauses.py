@@ -74,7 +74,15 @@ def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
         clauses[-1].take(tokens)
     for clause, following in zip(clauses[-2::-1], clauses[:0:-1], strict=True):
         _share_backwards(clause, following, notes)
+    notes.doubt("stray element", len(clauses) > 1 and any(_is_stray(c.tokens) for c in clauses))
     return clauses
+
+
+def _is_stray(tokens: list[Token]) -> bool:
+    """A lone "line" beside another request is likelier a figure of speech than a second one."""
+    lone = any(token.text == "line" for token in tokens if token.kind == "element")
+    asked = has(tokens, "describe", "count", "station") or any(t.text == "list" for t in tokens)
+    return lone and not asked and family(tokens) == "network"
 
 
 def _listed(pieces: list[Piece]) -> list[Piece]:

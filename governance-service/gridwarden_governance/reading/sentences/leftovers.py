@@ -114,7 +114,7 @@ def _judge_unknown(
     elif token.value == "ordinary" and not whole:
         notes.doubt("unknown word", not has(kinds, *SUBJECT))
         notes.hesitate(True)
-    elif token.value == "ordinary":
+    elif token.value == "ordinary" or (whole and token.value == "verb" and token.lead):
         notes.hesitate(before in _MEASURED and token.lead in (*_PLACING, "for"))
     else:
         # "And for pressure?" has a noun that can also be a verb.

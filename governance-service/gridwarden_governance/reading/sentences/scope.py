@@ -77,7 +77,8 @@ def _foreign(piece: Piece) -> ObjectionError | None:
 
 def _commands_the_grid(pieces: list[Piece], tokens: list[Token], simulating: bool) -> bool:
     foreign = values(tokens, "foreign")
-    if "real" in foreign and (simulating or has(tokens, "outage", *LINES) or len(foreign) > 1):
+    real = "real" in foreign and not has(tokens, "simulate")
+    if real and (simulating or has(tokens, "outage", *LINES) or len(foreign) > 1):
         return True
     if has(tokens, "simulate", "study", "if", "metric", "twin"):
         return False

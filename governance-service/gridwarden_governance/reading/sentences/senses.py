@@ -135,7 +135,8 @@ def _correction(place: _Place) -> Token:
 
 
 def _daypart(place: _Place) -> Token:
-    greets = place.before.kind in ("", "pleasantry") and not place.word.lead
+    opens = place.before.kind in ("", "pleasantry") or place.after.text == "!"
+    greets = opens and not place.word.lead
     ends = place.after.kind in ("comma", "stop", "dash", "all", "occasion", "filler")
     return Token("pleasantry") if greets and ends else place.word
 
@@ -146,7 +147,8 @@ def _relation(place: _Place) -> Token:
 
 
 def _threshold(place: _Place) -> Token:
-    return Token("statistic", "threshold") if place.about_series else Token("metric", "threshold")
+    studied = not place.about_series and not place.kinds.isdisjoint(("clock", "element", "metric"))
+    return Token("metric" if studied else "statistic", "threshold")
 
 
 def _lines(place: _Place) -> Token:

@@ -171,7 +171,24 @@ def _attach_leads(tokens: list[Token]) -> list[Token]:
             lead = lead if lead and token.value == "the" else token.value
         elif token.kind == "hyphen":
             lead = "hyphen"
-        elif token.text != "." or kind_at(tokens, index - 1) not in ("month", "meridiem"):
+        elif token.text != "." or not _abbreviates(tokens, index):
             attached.append(token._replace(lead=lead) if lead else token)
             lead = ""
     return attached
+
+
+def _abbreviates(tokens: list[Token], stop: int) -> bool:
+    """The full stop of "3 Mar. 2025" and "7 p.m. on" ends no sentence."""
+    after = kind_at(tokens, stop + 1)
+    goes_on = after in (
+        "number",
+        "ordinal",
+        "digits",
+        "time",
+        "lead",
+        "to",
+        "until",
+        "dash",
+        "zone",
+    )
+    return kind_at(tokens, stop - 1) in ("month", "meridiem", "weekday") and goes_on
