@@ -8,7 +8,7 @@ RESTATED = "restated"
 
 @dataclass
 class Notes:
-    # Why the operator has to be asked, as kinds of fault. They are never shown.
+    # Why the operator has to be asked, as kinds of fault.
     doubts: list[str] = field(default_factory=list)
     # Some words were not understood, but are unlikely to bear on an argument.
     hesitant: bool = False

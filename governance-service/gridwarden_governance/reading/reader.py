@@ -35,6 +35,7 @@ from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.verdicts.steps import OUT_OF_YEARS
 from gridwarden_governance.reading.verdicts.verdict import verdict
 from gridwarden_governance.reading.words import vocabulary
+from gridwarden_governance.reading.words.kinds import IDLE
 from gridwarden_governance.reading.words.lexicon import Lexicon
 from gridwarden_governance.reading.words.tokens import has
 from gridwarden_runtime.errors import InvalidInputError
@@ -79,6 +80,14 @@ class Reader:
             words = self._lexicon.read(option.message)
         if confirms(words):
             return self._confirmed(memory, bool(options), setting)
+        if (
+            options
+            and has(words, "no")
+            and all(w.kind in ("no", "comma", "stop", *IDLE) for w in words)
+        ):
+            raise objections.question(
+                "not_understood", "Nothing was run. Please put it another way."
+            )
         if has(words, "cancel") and len(words) < 4 and not has(words, "series", "study"):
             raise objections.refusal(
                 "cancelled", "Nothing was run. A proposal is withdrawn with its Reject button."

@@ -57,7 +57,7 @@ def _no_weekday(word: Token, verb: Token) -> Token | None:
 
 @_weekdays.on("weekday")
 def _weekday(day: Token) -> Token:
-    return Token("date", dates.weekday(day.value, ""), "relative")
+    return Token("date", dates.weekday(day.value, ""), f"weekday {day.value}")
 
 
 @_qualified.on("date date")

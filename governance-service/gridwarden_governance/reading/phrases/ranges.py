@@ -93,11 +93,12 @@ def _duration(count: Token, unit: Token) -> Token | None:
     return Token("duration", (name, count.value))
 
 
-@_rules.on("date joint date")
-def _days_together(first: Token, joint: Token, last: Token) -> Token | None:
+@_rules.on("date joint date together?")
+def _days_together(first: Token, joint: Token, last: Token, together: Token | None) -> Token | None:
     """ "Over 25 and 26 December" is one period, and "on 25 and 26 December" is two."""
     one, other = first.value, last.value
-    if first.lead not in ("during", "in") or joint.value != "and" or not isinstance(one, Written):
+    as_one = together or first.lead in ("during", "in")
+    if not as_one or joint.value != "and" or not isinstance(one, Written):
         return None
     adjacent = one.day and other == replace(one, day=one.day + 1)
     return Token("date", dates.between(one, other), "range") if adjacent else None

@@ -204,6 +204,8 @@ def _study(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draf
         asks.append("max_line_loading")
     notes.doubt("statistic", statistics and not metrics and not has(tokens, "element", "study"))
     named = draft.tool != OUTAGES and has(tokens, "station", "pick", "lines", "circuits")
+    spared = draft.tool != OUTAGES and has(denied(tokens), "lines") and base.tool != OUTAGES
+    notes.doubt("negation", spared)
     notes.left_out += [_WHOLE_GRID] * (named or "watched" in metrics)
     notes.left_out += [_OWN_LIMITS] * ("threshold" in metrics)
     notes.qualified |= has(tokens, "country", "capital")

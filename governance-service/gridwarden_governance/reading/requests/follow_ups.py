@@ -54,7 +54,11 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
         if index and clause.joint == "correction":
             setting.notes.doubt("correction", len(drafts) > len(previous))
             # "Sorry" may also open a second request, once the first is complete.
-            differs = made[0].family != previous[0].family and previous[0].when != When()
+            differs = (
+                made[0].family != previous[0].family
+                and previous[0].when != When()
+                and previous[0].tool
+            )
             setting.notes.doubt("correction", differs)
             del drafts[-len(previous) :]
         drafts += made

@@ -14,7 +14,7 @@ from gridwarden_governance.reading.requests.drafts import (
 )
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied
-from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS, TIME
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, IDLE, LINES, NUMBERS, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 OUTAGES = "simulate_with_line_outages"
@@ -129,6 +129,14 @@ def _series(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if set(sources) <= {"load.actual", "load.forecast"}:
             return "run_load_forecast"
         notes.doubt("no such forecast to run")
+    # A verb that is not known may be one that starts a forecast.
+    opening = next(token for token in tokens if token.kind not in IDLE)
+    bidden = (
+        opening.value == "verb"
+        and not opening.text.endswith(("ed", "ing", "s"))
+        and not has(tokens, "ask", "statistic")
+    )
+    notes.doubt("run or read", bidden and sources == ["load.actual"] and forecasts(tokens))
     verb_first = any(
         (a.kind, a.value, b.value) == ("run", "start", "load.actual") for a, b in pairwise(tokens)
     )

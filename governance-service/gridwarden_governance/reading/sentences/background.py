@@ -47,7 +47,7 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
         elif _supplies_subject(piece, asked):
             # What the question says for itself outweighs what was mentioned.
             own = {kind for kind in ("variant", "statistic") if has(asked, kind)}
-            own |= set(TIME) if dated and has(tokens, *DAYS) else set()
+            own |= {*TIME, "unit", "duration"} if dated and has(tokens, *DAYS) else set()
             piece = Piece(piece.joint, [token for token in tokens if token.kind not in own])
         else:
             # "The load on 3 March. It has to be the forecast."

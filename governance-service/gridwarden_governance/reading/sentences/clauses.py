@@ -238,4 +238,11 @@ def _share_backwards(clause: Clause, following: Clause, notes: Notes) -> None:
         shared += ("hint",)
     if bare and not has(ours, "statistic") and theirs and theirs[0].kind != "statistic":
         shared += ("statistic",)
+    if (
+        not family(theirs)
+        and not has(ours, "statistic")
+        and theirs[-1:]
+        and theirs[-1].kind == "statistic"
+    ):
+        shared += ("statistic",)
     ours += [token for token in theirs if token.kind in shared]

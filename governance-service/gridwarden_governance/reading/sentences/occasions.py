@@ -20,7 +20,7 @@ _NAMING_PEOPLE = (
     "capital",
     "qualifier",
 )
-_RELAYING = ("needs", "wants", "ask", "requeste", "requesti", "requires")
+_RELAYING = ("need", "want", "ask", "requeste", "requesti", "requires")
 _OF_THE_ASKER = ("station", "country", "capital", "qualifier", "unknown", "caution", "daypart")
 
 
@@ -34,7 +34,12 @@ def _without_asker(piece: Piece) -> Piece:
     asks = next(
         (i for i, t in enumerate(tokens) if t.kind == "ask" and t.text.startswith(_RELAYING)), 0
     )
-    kept = [token for token in tokens[:asks] if token.kind not in _OF_THE_ASKER]
+    kept = [
+        token
+        for token in tokens[:asks]
+        if token.kind not in _OF_THE_ASKER
+        or (token.lead in ("in", "at", "for", "on") and token is tokens[0])
+    ]
     return replace(piece, tokens=kept + tokens[asks:]) if has(tokens[asks:], *SUBJECT) else piece
 
 

@@ -213,12 +213,25 @@ def _negation(place: _Place) -> Token:
     return Token("ask") if opens else place.word
 
 
+def _hint(place: _Place) -> Token:
+    """ "Produce tomorrow's forecast" starts one."""
+    bidden = place.word.text == "produce" and "variant" in place.kinds
+    opens = place.before.kind in (*_BREAKS, "ask") or place.before.text in ("please", "pls")
+    return Token("run", "make") if bidden and opens else place.word
+
+
 def _trouble(place: _Place) -> Token:
     studied = "clock" in place.kinds and place.kinds.isdisjoint(("series", "notification", "study"))
     return Token("metric", "violation") if studied and not place.about_series else Token("filler")
 
 
 def _except(place: _Place) -> Token:
+    if (
+        place.after.kind in LINES
+        and place.word.text.startswith("exclud")
+        and place.before.kind in (*_BREAKS, "filler", "study", "clock", "date")
+    ):
+        return Token("outage", "removal")
     return Token("negation", "except") if place.after.kind in (*LINES, "number") else place.word
 
 
@@ -244,6 +257,8 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "negation": _negation,
     "trouble": _trouble,
     "resolution": _idle,
+    "hint": _hint,
+    "together": _idle,
     "to_date": _idle,
     "reference": _idle,
 }

@@ -63,11 +63,11 @@ class Timeline(NamedTuple):
             raise invalid_time(when.invalid)
         if when.start is None or when.end or when.span:
             choices = ("12:00", "19:00") if when.days else ("now",)
-            text = "A study is of one moment. At what time should I run it?"
+            text = "At what time? A study covers one moment."
             raise question("missing_argument", text, *choices, awaits="hour")
         days = self._days(when)
         if not days.single:
-            raise question("missing_argument", "A study is of one moment. On which day?")
+            raise question("missing_argument", "On which day? A study covers one moment.")
         return self._place(days.first, when.start, when) + when.shift, days.assumed
 
     def day(self, when: When) -> tuple[date, bool]:

@@ -126,7 +126,9 @@ def _lasting(when: When, unit: str, count: int, tokens: list[Token], notes: Note
     one_day = when.days is not None and when.days.single
     opens = any(token.lead == "from" for token in tokens if token.kind in ("date", "clock"))
     if not (when.days and one_day and when.start and opens and unit == "hour") or when.end:
-        notes.doubt("duration", not (one_day and (unit, count, when.start) == ("hour", 24, None)))
+        hours = 24 * ((when.days.last - when.days.first).days + 1) if when.days else 0
+        restates = not when.start and hours == count * {"hour": 1, "day": 24}.get(unit, -1)
+        notes.doubt("duration", not restates)
         return when
     days, hour = divmod(when.start.hour + count, 24)
     last = when.days.first + days * dates.DAY
@@ -198,7 +200,9 @@ def _one_of(
         return shortest
     # A date in full outweighs "today" or "this week" beside it, and the reply says so.
     full = [dated for dated in written if isinstance(dated, Written) and dated.year and dated.day]
-    casual = [t for t in tokens if t.kind == "date" and t.text in ("ahead", "near", "this week")]
+    loose = ["ahead", "near", "this week"]
+    loose += [f"weekday {dated(calendar).first.weekday()}" for dated in full[:1]]
+    casual = [token for token in tokens if token.kind == "date" and token.text in loose]
     notes.doubt("two times", len(full) != 1 or len(casual) != len(written) - 1)
     return replace(full[0](calendar), assumed=True) if full else shortest
 

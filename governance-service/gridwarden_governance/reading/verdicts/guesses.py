@@ -10,6 +10,18 @@ from gridwarden_governance.reading.objections import ABILITIES
 
 _T = TypeVar("_T")
 _MOST_OTHERS = 3
+_NO_REASON = "I am not sure that I understood all of that."
+_REASONS = {
+    "unknown word": "A word that I do not know may name a series, a place or a time.",
+    "negation": "I am not sure what you want left out.",
+    "correction": "I am not sure what your correction replaces.",
+    "number": "I am not sure what one of the numbers stands for.",
+    "two times": "The request names more than one time.",
+    "date": "I am not sure which date you mean.",
+    "part of the day": "A part of the day has no fixed hours.",
+    "run or read": "I am not sure whether to run a new forecast or show the stored one.",
+    "add or replace": "I am not sure whether that line adds to the outages or replaces them.",
+}
 _STUDIES = {
     "simulate_snapshot": "power flow",
     "screen_n1": "N-1 screening",
@@ -42,7 +54,9 @@ def candidates_of(steps: Sequence[Step]) -> Candidates:
     )
 
 
-def not_understood(guess: Sequence[Step], others: Sequence[Step] = ()) -> Objection:
+def not_understood(
+    guess: Sequence[Step], others: Sequence[Step] = (), doubts: Sequence[str] = ()
+) -> Objection:
     if not guess:
         text = f"I did not understand that. {ABILITIES}"
         return Objection(type="clarification", code="not_understood", text=text)
@@ -53,7 +67,8 @@ def not_understood(guess: Sequence[Step], others: Sequence[Step] = ()) -> Object
         if (step.tool, step.args) not in offered
     ][:_MOST_OTHERS]
     choice = "Is it one of these?" if more else "Is this what you mean?"
-    text = f"I am not sure that I understood all of that. {choice} If not, rephrase it."
+    reason = next((_REASONS[doubt] for doubt in doubts if doubt in _REASONS), _NO_REASON)
+    text = f"{reason} {choice} If not, rephrase it."
     options = (*_offer(guess), *more)
     return Objection(type="clarification", code="not_understood", text=text, options=options)
 

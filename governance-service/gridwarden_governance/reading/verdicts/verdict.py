@@ -34,7 +34,9 @@ def verdict(drafts: list[Draft], tokens: list[Token], setting: Setting) -> Readi
         return _objected(guesses.cannot_narrow(steps), memory)
     # Among several calls a model could pair one's series with another's day.
     if steps and (notes.doubts or (notes.hesitant and len(steps) > 1)):
-        return _objected(guesses.not_understood(steps, _others(drafts, tokens, setting)), memory)
+        return _objected(
+            guesses.not_understood(steps, _others(drafts, tokens, setting), notes.doubts), memory
+        )
     sure = bool(steps) and notes.clear
     return Reading(
         certainty="sure" if sure else "unsure",

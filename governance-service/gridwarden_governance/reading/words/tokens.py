@@ -40,7 +40,10 @@ _SHAPES = re.compile(
 _LETTER = r"[^\W\d_]"
 # What is typed inside a word or a name, and its plain form.
 _TIDYING = (
-    (re.compile(r"\b(it|he|she|there|that|everything|nothing|something)'s\b"), r"\1 is"),
+    (
+        re.compile(r"\b(it|he|she|there|that|how|where|when|everything|nothing|something)'s\b"),
+        r"\1 is",
+    ),
     (re.compile(r"(?<![\d'])'([12]\d)\b(?!')"), r" 20\1"),
     (re.compile(rf"(?<={_LETTER})'s\b(?<!\bwhat's)(?<!\blet's)(?<!year's)"), ""),
     (re.compile(rf"({_LETTER})\1{{2,}}"), r"\1\1"),
