@@ -10,7 +10,7 @@ import httpx
 
 from gridwarden_contracts.catalogue import Catalogue, Holdings
 from gridwarden_contracts.twin import Basis, Outbox, Outcome, ToolCall
-from gridwarden_governance.reading import Reader
+from gridwarden_governance.reading import Reader, read_vocabulary
 from gridwarden_governance.settings import GovernanceSettings
 from gridwarden_runtime.client import ServiceClient
 from gridwarden_runtime.errors import RemoteError, UnavailableError
@@ -47,6 +47,9 @@ class TwinClient(ServiceClient):
             "twin", settings.twin_url, settings.twin_credential, settings.twin_timeout_s, transport
         )
         self._settings = settings
+        if settings.vocabulary_file:
+            # A bad file stops the start, and not the first request.
+            read_vocabulary(settings.vocabulary_file)
         self._known: Known | None = None
         self._asked_at = 0.0
         self._refreshing = asyncio.Lock()
