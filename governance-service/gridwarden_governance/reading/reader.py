@@ -31,6 +31,7 @@ from gridwarden_governance.reading.sentences.negation import deny
 from gridwarden_governance.reading.sentences.pieces import cut
 from gridwarden_governance.reading.sentences.scope import in_scope
 from gridwarden_governance.reading.sentences.senses import settle
+from gridwarden_governance.reading.sentences.sharing import share
 from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.verdicts.steps import OUT_OF_YEARS
 from gridwarden_governance.reading.verdicts.verdict import verdict
@@ -99,7 +100,7 @@ class Reader:
         pieces = weigh([deny(piece, notes) for piece in cut(settled)])
         pieces = foreground(in_scope(pieces, topic == "study", notes), notes)
         leftovers.judge(pieces, notes)
-        drafts = drafts_of(group(pieces, notes), memory, setting)
+        drafts = drafts_of(share(group(pieces, notes), notes), memory, setting)
         return verdict(drafts, settled, setting)
 
     def _confirmed(self, memory: Memory, asked: bool, setting: Setting) -> Reading:

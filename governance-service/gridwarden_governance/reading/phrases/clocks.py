@@ -52,6 +52,12 @@ def _spoken(part: Token, way: Token, hour: Token, half: Token | None) -> Token |
     return clock_token(replace(face, minute=minutes))
 
 
+@_rules.on("number joint half", unless="unit")
+def _and_a_half(hour: Token, joint: Token, _: Token) -> Token | None:
+    face = face_of(hour) if joint.value == "and" else None
+    return clock_token(replace(face, minute=30)) if face else None
+
+
 @_rules.on("number|time hour")
 def _twelve_noon_or_midnight(twelve: Token, hour: Token) -> Token | None:
     return _named_hour(hour) if face_of(twelve) == Clock(12) and not hour.lead else None

@@ -103,6 +103,11 @@ def _hours_of_part(first: Token, _: Token, last: Token, part: Token) -> Token | 
     return _hour_to_clock(first, _, clock_token(end.during(part.value), "pm"))
 
 
+@_rules.on("number number daypart")
+def _greek_hours(first: Token, last: Token, part: Token) -> Token | None:
+    return _hours_of_part(first, last, last, part) if last.lead == "with" else None
+
+
 @_rules.on(f"number {TO} number unit?")
 def _hour_to_hour(first: Token, _: Token, last: Token, unit: Token | None) -> Token | None:
     start, end = face_of(first), face_of(last)

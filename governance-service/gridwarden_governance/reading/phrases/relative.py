@@ -28,7 +28,9 @@ def _relative_year(token: Token) -> Token:
 
 
 @_rules.on("last|previous|next|this weekday")
-def _which_weekday(which: Token, day: Token) -> Token:
+def _which_weekday(which: Token, day: Token) -> Token | None:
+    if day.lead:
+        return None
     return Token("date", dates.weekday(day.value, which.kind), f"weekday {day.value}")
 
 
@@ -78,7 +80,7 @@ def _counted_distance(count: Token, unit: Token, way: Token) -> Token:
 @_rules.on("before|after|restore number? unit", unless="date|number|month|digits|before|after")
 def _way_first(way: Token, count: Token | None, unit: Token) -> Token | None:
     """ "Back one hour", "forward a day", and the Greek for "two days ago"."""
-    if count is None and (way.text in ("after", "before") or unit.lead != "the"):
+    if way.text in ("after", "before") or (count is None and unit.lead != "the"):
         return None
     ago = way.kind == "before" and sound(way.text) == "prin"
     direction = Token("ago" if ago else "after" if way.kind == "after" else "before")

@@ -34,12 +34,16 @@ class Rules:
         rewritten = []
         index = 0
         while index < len(tokens):
-            token, index = self._first_fit(tokens, index)
+            token = tokens[index]
+            if token.kind in self._by_first_kind:
+                token, index = self._first_fit(tokens, index)
+            else:
+                index += 1
             rewritten.append(token)
         return rewritten
 
     def _first_fit(self, tokens: list[Token], start: int) -> tuple[Token, int]:
-        for pattern, unless, build in self._by_first_kind.get(tokens[start].kind, ()):
+        for pattern, unless, build in self._by_first_kind[tokens[start].kind]:
             index = start
             found: list[Token | None] = []
             for kinds, optional in pattern:

@@ -180,7 +180,7 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
 def _counts_units(tokens: list[Token]) -> bool:
     """ "How many MW" asks for a value, and "how many hours" for a count."""
     after = next(tokens[i + 1 : i + 2] for i, token in enumerate(tokens) if token.kind == "count")
-    return has(after, "hint", "statistic", "series")
+    return has(after, "hint", "statistic", "series", "narration")
 
 
 def _judge_grain(draft: Draft, tokens: list[Token], notes: Notes) -> None:
@@ -202,7 +202,8 @@ def _study(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draf
         asks += [f"{end}_voltage" for end in ("min", "max") if end in statistics or not statistics]
     if "loading" in metrics:
         asks.append("max_line_loading")
-    notes.doubt("statistic", statistics and not metrics and not has(tokens, "element", "study"))
+    named_study = has(tokens, "element", "study", "outage")
+    notes.doubt("statistic", statistics and not metrics and not named_study)
     named = draft.tool != OUTAGES and has(tokens, "station", "pick", "lines", "circuits")
     spared = draft.tool != OUTAGES and has(denied(tokens), "lines") and base.tool != OUTAGES
     notes.doubt("negation", spared)

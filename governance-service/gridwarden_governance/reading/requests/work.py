@@ -176,6 +176,11 @@ def _starts_forecast(tokens: list[Token], notes: Notes) -> bool:
 
 def _network(tokens: list[Token], base: Draft, notes: Notes) -> str:
     timed = has(tokens, *DAYS, *CLOCKS)
+    if not has(tokens, *CLOCKS, *LINES, "statistic", "hint", "simulate") and has(
+        tokens, "ask", "count"
+    ):
+        # The model is the same on every day.
+        timed &= "load" in values(tokens, "element")
     if has(tokens, *LINES):
         describes = has(tokens, "describe") or (has(tokens, "ask") and not has(tokens, "same"))
         if has(tokens, "simulate", "if") or (base.tool == OUTAGES and not describes):
@@ -243,9 +248,13 @@ def _vaguest(tokens: list[Token], base: Draft, notes: Notes) -> str:
         return "simulate_snapshot"
     if has(tokens, "statistic"):
         return "get_timeseries"
+    if (
+        has(tokens, "grid", "twin", "present")
+        and has(tokens, "describe")
+        and not has(tokens, *TIME)
+    ):
+        return "get_topology"
     if has(tokens, *CLOCKS, "present", "shift") or (has(tokens, "now") and has(tokens, "grid")):
         notes.doubt("no subject", not has(tokens, "grid", "twin") and not has(tokens, "present"))
         return "simulate_snapshot"
-    if has(tokens, "grid", "twin") and has(tokens, "describe") and not has(tokens, *DAYS):
-        return "get_topology"
     return base.tool

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.sentences.occasions import without_occasions
 from gridwarden_governance.reading.sentences.pieces import Piece
+from gridwarden_governance.reading.sentences.remarks import ASKING, set_remarks_apart
 from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
     DAYS,
@@ -16,9 +17,7 @@ from gridwarden_governance.reading.words.kinds import (
 )
 from gridwarden_governance.reading.words.tokens import Token, has, kind_at, one_of_each, values
 
-_ASKING = ("ask", "run", "simulate", "if", "same", "count", "present", "only", "instead")
 _QUESTION_VERBS = ("was", "were", "is", "are", "has", "have", "had")
-_SUBORDINATING = ("after", "since", "given")
 _HINTED_SUBJECTS = ("weather.", "price.")
 
 
@@ -28,7 +27,7 @@ def weigh(pieces: list[Piece]) -> list[Piece]:
     named = any(has(piece.tokens, *SUBJECT) for piece in pieces)
     windy = any("wind" in values(piece.tokens, "series") for piece in pieces)
     pieces = [_weigh(piece, named, windy) for piece in pieces]
-    return _set_preamble_apart(pieces)
+    return set_remarks_apart(pieces)
 
 
 def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
@@ -42,7 +41,7 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
             begun |= has(tokens, *SUBJECT)
             if has(tokens, "series"):
                 # Nothing shows that this series is the one that is asked for.
-                rivalled = not has(tokens, *_ASKING, "statistic", *DAYS)
+                rivalled = not has(tokens, *ASKING, "statistic", *DAYS)
             rivalled &= not has(tokens, *DAYS)
         elif _supplies_subject(piece, asked):
             # What the question says for itself outweighs what was mentioned.
@@ -67,7 +66,10 @@ def _wanted(piece: Piece, asked: list[Token]) -> set[str]:
     wanted = {"denied"}
     if has(asked, "notification") and not has(asked, "ids", "how_many", "number"):
         wanted |= {"ids", "how_many"}
-    if has(piece.tokens, "occasion_only"):
+    timeless = has(asked, "element", "notification", "catalogue") and not has(
+        asked, "series", *LINES, *STUDY, "simulate", *CLOCKS
+    )
+    if timeless or has(piece.tokens, "occasion_only"):
         return wanted
     if has(asked, "run") and not has(asked, "variant") and not has(piece.tokens, "series"):
         wanted.add("variant")
@@ -110,7 +112,8 @@ def _weigh(piece: Piece, named: bool, windy: bool) -> Piece:
     # A purpose or a circumstance that follows the request: "... to explain the load".
     trailing = piece.joint == "but" and kind_at(tokens, 0) in ("to", "given")
     trailing &= not has(tokens, *DAYS, *CLOCKS, *LINES)
-    background = piece.background or trailing or (tells and not has(tokens, *_ASKING))
+    asks = any(token.kind in ASKING and token.text != "again" for token in tokens)
+    background = piece.background or trailing or (tells and not asks)
     return Piece(piece.joint, tokens, background)
 
 
@@ -121,35 +124,3 @@ def _promote(token: Token, windy: bool) -> Token:
     if windy and token.value == "weather.wind_speed":
         return token
     return token._replace(kind="series", lead="hinted")
-
-
-def _set_preamble_apart(pieces: list[Piece]) -> list[Piece]:
-    """In "big solar day apparently, what was the lowest load?" only the question asks."""
-    for index, piece in enumerate(pieces):
-        if piece.background or not has(piece.tokens, *SUBJECT):
-            continue
-        asks = has(piece.tokens, *_ASKING, "statistic", "study")
-        if (asks or has(piece.tokens, *DAYS)) and piece.joint in ("comma", "stop", "but"):
-            earlier = [
-                replace(one, background=True) if _is_preamble(one.tokens, asks) else one
-                for one in pieces[:index]
-            ]
-            return earlier + pieces[index:]
-        if not _is_preamble(piece.tokens, True):
-            break
-    return pieces
-
-
-def _is_preamble(tokens: list[Token], before_a_question: bool) -> bool:
-    named = next((i for i, token in enumerate(tokens) if token.kind in SUBJECT), None)
-    if named is not None and (tokens[0].lead == "with" or tokens[0].kind in _SUBORDINATING):
-        return before_a_question and not has(tokens, "study")
-    if before_a_question and any(t.value == "verb" and t.text.endswith("ed") for t in tokens[1:]):
-        return not has(tokens, *_ASKING)
-    argued = has(tokens, "statistic", "study", "notification", *LINES, "denied")
-    if argued or (has(tokens, *_ASKING) and named is not None):
-        return False
-    chatty = sum(token.kind in ("unknown", "filler", "occasion") for token in tokens) > 1
-    # What follows the subject says something of it: "the temperature does not matter".
-    said = named is not None and has(tokens[named:], "negation", "unknown")
-    return (chatty and before_a_question) or (said and not has(tokens, *DAYS))

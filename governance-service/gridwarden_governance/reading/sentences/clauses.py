@@ -19,7 +19,7 @@ from gridwarden_governance.reading.words.kinds import (
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 MAX_REQUESTS = 12
-_ADDING = ("and", "then", "versus")
+ADDING = ("and", "then", "versus")
 
 
 @dataclass
@@ -69,11 +69,9 @@ def group(pieces: list[Piece], notes: Notes) -> list[Clause]:
             )
             if len(clauses) > MAX_REQUESTS:
                 raise too_many_requests()
-        elif piece.joint in _ADDING and clauses[-1].tokens:
+        elif piece.joint in ADDING and clauses[-1].tokens:
             tokens = [Token("versus" if piece.joint == "versus" else "and"), *tokens]
         clauses[-1].take(tokens)
-    for clause, following in zip(clauses[-2::-1], clauses[:0:-1], strict=True):
-        _share_backwards(clause, following, notes)
     notes.doubt("stray element", len(clauses) > 1 and any(_is_stray(c.tokens) for c in clauses))
     return clauses
 
@@ -109,7 +107,7 @@ def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
             and not has(tokens, "same", "also"),
         )
         return True
-    if piece.joint in _ADDING and has(current, *TIME) and has(tokens, "shift"):
+    if piece.joint in ADDING and has(current, *TIME) and has(tokens, "shift"):
         return True
     ours, theirs = family(current), family(tokens)
     if ours == "series" and theirs in ("series", ""):
@@ -119,7 +117,7 @@ def _starts_another(current: list[Token], piece: Piece, notes: Notes) -> bool:
     if {ours, theirs} <= {"study", "network"}:
         return _another_study(current, piece, ours, theirs)
     return ours != theirs or (
-        piece.joint in _ADDING and has(tokens, *NOTIFICATIONS) and has(current, "ids", "how_many")
+        piece.joint in ADDING and has(tokens, *NOTIFICATIONS) and has(current, "ids", "how_many")
     )
 
 
@@ -129,7 +127,7 @@ def _repeats_time(current: list[Token], piece: Piece) -> bool:
         return True
     # "Tomorrow, 16 October" is one day said twice.
     sorts = {bool(token.text) for token in (*current, *tokens) if token.kind == "date"}
-    restates = len(sorts) == 2 and piece.joint not in _ADDING
+    restates = len(sorts) == 2 and piece.joint not in ADDING
     restates &= not (family(current) and family(tokens))
     return has(current, *DAYS) and has(tokens, *DAYS) and not restates
 
@@ -145,17 +143,17 @@ def _another_series(current: list[Token], piece: Piece) -> bool:
     if sources := values(tokens, "series"):
         differs = not set(sources) <= set(values(current, "series"))
         return differs or (
-            piece.joint in _ADDING and (variants[0] != variants[1] or has(tokens, "run", "stored"))
+            piece.joint in ADDING and (variants[0] != variants[1] or has(tokens, "run", "stored"))
         )
     if has(tokens, "run") and variants[0] and not has(current, "run"):
-        return piece.joint in _ADDING
+        return piece.joint in ADDING
     if has(tokens, "comparison"):
-        return has(current, "run", "statistic") and piece.joint in _ADDING
-    return piece.joint in _ADDING and has(tokens, "variant") and variants[0] != variants[1]
+        return has(current, "run", "statistic") and piece.joint in ADDING
+    return piece.joint in ADDING and has(tokens, "variant") and variants[0] != variants[1]
 
 
 def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -> bool:
-    tokens, added = piece.tokens, piece.joint in _ADDING
+    tokens, added = piece.tokens, piece.joint in ADDING
     if ours == "network" and has(current, *LINES) and not has(tokens, *LINES):
         # "They want line 17. What if it is out?"
         return not has(tokens, "outage", "simulate") and has(current, "ask", "describe")
@@ -205,44 +203,3 @@ def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -
 
 def _bare_lines(tokens: list[Token]) -> bool:
     return has(tokens, *LINES) and not has(tokens, "ask")
-
-
-def _share_backwards(clause: Clause, following: Clause, notes: Notes) -> None:
-    """In "solar and wind on 3 March" the last request completes the first."""
-    ours, theirs = clause.tokens, following.tokens
-    if following.joint == "correction":
-        return
-    if has(ours, *DAYS) and has(theirs, *DAYS) and not has(ours, "versus"):
-        # What is compared is the two periods.
-        ours[:] = [token for token in ours if token.value not in ("compare", "difference")]
-    if family(ours) in ("notifications", "catalogue") or (
-        family(ours) == "network" and not has(ours, *LINES)
-    ):
-        return
-    shared: tuple[str, ...] = (
-        ("zone",) if following.joint in _ADDING and not has(ours, "zone") else ()
-    )
-    if not has(ours, *DAYS, "now"):
-        shared += (*DAYS, "now")
-    alike = family(theirs) in (family(ours), "")
-    if not has(ours, *CLOCKS, "now") and alike and not (has(ours, *DAYS) and family(theirs)):
-        shared += ("clock", "hours")
-    bare = family(ours) and not has(ours, *TIME, "variant") and following.joint in ("and", "comma")
-    if bare and has(theirs, "variant") and not has(theirs, "run", "ask", "statistic"):
-        plural = any(token.kind == "variant" and token.text.endswith("s") for token in theirs)
-        if plural or has(ours, "run"):
-            shared += ("variant",)
-        else:
-            notes.doubt("shared variant", values(ours, "series") != values(theirs, "series"))
-    if bare and "wind" in values(ours, "series"):
-        shared += ("hint",)
-    if bare and not has(ours, "statistic") and theirs and theirs[0].kind != "statistic":
-        shared += ("statistic",)
-    if (
-        not family(theirs)
-        and not has(ours, "statistic")
-        and theirs[-1:]
-        and theirs[-1].kind == "statistic"
-    ):
-        shared += ("statistic",)
-    ours += [token for token in theirs if token.kind in shared]

@@ -33,7 +33,9 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     elements = set(values(tokens, "element")) - {"summary"}
     if has(tokens, "series"):
         elements -= {"generator", "load"}
-    named = bool(elements) or has(tokens, *LINES, "pick", "station")
+    # Beside a plain "list the lines", "down" and "off" belong to the chatter.
+    listing = has(tokens, "ask", "count") and not has(tokens, *TIME, "simulate", "study")
+    named = (bool(elements) and not listing) or has(tokens, *LINES, "pick", "station")
     other = has(tokens, "series", "notification")
     switching = named or (not other and (topic == "study" or has(tokens, "simulate")))
     notifying = has(tokens, "notification") or topic == "notifications"
@@ -58,7 +60,12 @@ def _idle(_: _Place) -> Token:
 def _outage(place: _Place) -> Token:
     near = [token for token in place.near if token.text != "one"]
     numbered = has(near, *NUMBERS, "ids") and not place.about_notifications
-    if place.word.value == "noun" or place.switching or numbered:
+    if (
+        place.word.value == "noun"
+        or place.switching
+        or numbered
+        or (has(near, "element") and not place.about_series and not has(near, "stop", "comma"))
+    ):
         return place.word
     if place.word.text in ("without", "w/o") and place.after.kind in (
         "variant",
@@ -72,7 +79,7 @@ def _outage(place: _Place) -> Token:
         and place.after.kind == "series"
     ):
         return Token("except")
-    return Token("describe" if place.word.text == "open" else "filler")
+    return Token("describe") if place.word.text == "open" else _comment(place)
 
 
 def _restore(place: _Place) -> Token:
@@ -117,6 +124,13 @@ def _may(place: _Place) -> Token:
 
 def _no(place: _Place) -> Token:
     after = place.after
+    if (after.kind, after.lead, place.before.kind) == (
+        "variant",
+        "the",
+        "comma",
+    ) and place.word.value == "answer":
+        # "The actual load, no the forecast" may correct or deny.
+        return Token("caution")
     if place.word.value == "denial":
         denies = after.kind in MEANING or after.kind == "number"
     else:
@@ -170,7 +184,9 @@ def _run(place: _Place) -> Token:
         "occasion",
         "unknown",
         "notification",
+        "trouble",
     )
+    opens |= place.word.text == "make" and after.kind not in ("variant", "series", "study", "run")
     return Token("filler") if opens or describes or after.kind == "ask" else place.word
 
 
@@ -220,6 +236,21 @@ def _hint(place: _Place) -> Token:
     return Token("run", "make") if bidden and opens else place.word
 
 
+def _comment(_: _Place) -> Token:
+    return Token("filler", "comment")
+
+
+def _aside(_: _Place) -> Token:
+    return Token("narration", "aside")
+
+
+def _vague_time(place: _Place) -> Token:
+    """ "It tripped earlier" gives no time."""
+    vague = place.word.text in ("earlier", "later") and place.after.kind in _BREAKS
+    told = place.before.kind not in (*TIME, *_BREAKS, "unit", "duration", "same")
+    return _aside(place) if vague and told and "date" in place.kinds else place.word
+
+
 def _trouble(place: _Place) -> Token:
     studied = "clock" in place.kinds and place.kinds.isdisjoint(("series", "notification", "study"))
     return Token("metric", "violation") if studied and not place.about_series else Token("filler")
@@ -259,6 +290,10 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "resolution": _idle,
     "hint": _hint,
     "together": _idle,
+    "comment": _comment,
+    "aside": _aside,
+    "before": _vague_time,
+    "after": _vague_time,
     "to_date": _idle,
     "reference": _idle,
 }

@@ -174,7 +174,9 @@ def _with_days(
             has(tokens, "extend")
             or (has(tokens, "until") and not when.days and not has(tokens, *SUBJECT)),
         )
-    if has(tokens, "since"):
+    if has(tokens, "since") and not any(
+        token.text == "range" for token in tokens if token.kind == "date"
+    ):
         return _since(written, when, calendar, now, notes)
     if not written:
         return when

@@ -60,7 +60,12 @@ class Lexicon:
     def _parted(self, token: Token) -> list[Token]:
         """ "Maxload" is two words."""
         word = token.text
-        if token.kind != "word" or word in self._ordinary or self._keys(word, False):
+        if (
+            token.kind != "word"
+            or word in self._ordinary
+            or word in self._known
+            or self._keys(word, False)
+        ):
             return [token]
         for cut in range(3, len(word) - 2):
             if {word[:cut], word[cut:]} <= self._known:
