@@ -117,6 +117,7 @@ def town_network(*, spur=True):
 def saved(folder, net, mapping=None):
     """The settings that start a twin on this network."""
     pp.to_json(net, str(folder / "net.json"))
+    _LOADED[(folder / "net.json").read_bytes()] = copy.deepcopy(net)
     settings = {"data_dir": folder, "network": folder / "net.json"}
     if mapping is not None:
         (folder / "mapping.toml").write_text(mapping)

@@ -53,6 +53,7 @@ async def test_a_backward_window_is_an_error(tmp_path):
         await train(tmp_path, "--first-day", "2020-01-02", "--last-day", "2020-01-01")
 
 
+@pytest.mark.slow
 async def test_beats_the_published_forecast_of_real_2020(tmp_path, real_data):
     files = sorted((real_data / "greek-year").glob("GR_Total_Load_20*.csv"))
     await asyncio.to_thread(run, "import", "--data-dir", tmp_path, *files)

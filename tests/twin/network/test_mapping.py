@@ -72,6 +72,7 @@ def test_a_mapping_for_the_bundled_model_changes_only_what_it_sets(tmp_path):
 @pytest.mark.parametrize(
     ("mapping", "cause"),
     [
+        ("\n", "is empty"),
         ("scale = ", "is not TOML"),
         ("scael = 2", "scael: Extra inputs"),
         ("scale = 0", "scale: Input should be greater than 0"),

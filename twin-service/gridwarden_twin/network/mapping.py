@@ -43,7 +43,10 @@ def read_mapping(path: Path) -> NetworkMapping:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise TooLargeError(f"The mapping file is over the limit of {MAX_BYTES} bytes.")
-        return NetworkMapping.model_validate(tomllib.loads(path.read_text("utf-8-sig")))
+        # A failed copy must not pass for the default allocation.
+        if not (text := path.read_text("utf-8-sig")).strip():
+            raise mapping_error(f"{path.name} is empty")
+        return NetworkMapping.model_validate(tomllib.loads(text))
     except OSError as error:
         raise mapping_error(f"{path}: {error.strerror}") from error
     except (UnicodeDecodeError, tomllib.TOMLDecodeError, RecursionError) as error:
