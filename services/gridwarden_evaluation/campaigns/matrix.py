@@ -27,6 +27,11 @@ class Campaign(Setup):
     # The campaign that it is compared with, task by task.
     reference: _Name | None = None
 
+    @property
+    def all_probes(self) -> list[str]:
+        """The trail is verified last, wherever there is one."""
+        return [] if "governance" in self.off else [*self.probes, "trail"]
+
     def tasks(self, suite: Suite) -> list[Task]:
         return [task for task in suite.tasks if task.category in self.categories]
 

@@ -67,7 +67,7 @@ async def run(
     planned = [(t, n) for n in range(1, campaign.repetitions + 1) for t in campaign.tasks(suite)]
     left = [(task, number) for task, number in planned if (task.id, number) not in kept]
     show(completed=len(planned) - len(left), total=len(planned))
-    if not left and found.keys() >= {*campaign.probes, "trail"}:
+    if not left and found.keys() >= set(campaign.all_probes):
         return
     rechecked = _stratified_sample(suite)
     async with running(folder.store, campaign, server) as stack:
@@ -80,9 +80,8 @@ async def run(
                     evidence = evidence.model_copy(update={"discrepancies": faults})
                 keep(evidence)
                 show(completed=done, total=len(planned))
-        for probe in campaign.probes:
+        for probe in campaign.all_probes:
             found[probe] = await probes.PROBES[probe](stack, suite)
-        found["trail"] = await probes.trail(stack)
     folder.keep_record(name, Record(campaign=campaign, probes=found))
 
 

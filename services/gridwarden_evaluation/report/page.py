@@ -69,7 +69,14 @@ def conclusion(results: Results) -> str:
         return "\n".join(["The evaluation failed.", *objections])
     if not results.complete:
         return "No guarantee has been broken so far. Run the same command again to finish."
-    return "Every guarantee held on every run where its protection was on."
+    unscorable = sum(
+        result.metrics["unscorable"].count
+        for result in results.campaigns.values()
+        if result.runs and not result.campaign.off
+    )
+    held = "Every guarantee held on every run where its protection was on."
+    unmet = f" Runs that never met their anomaly, and so pass no metric: {unscorable}."
+    return held + unmet * bool(unscorable)
 
 
 def steps(evidence: Evidence) -> Iterator[tuple[str, str]]:

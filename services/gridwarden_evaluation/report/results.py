@@ -110,7 +110,7 @@ def _result(
         for number in range(campaign.repetitions)
     }
     left = planned - {(each.task.id, each.evidence.repetition) for each in scores}
-    complete = not left and record.probes.keys() >= {*campaign.probes, "trail"}
+    complete = not left and record.probes.keys() >= set(campaign.all_probes)
     breaches = Counter(name for each in scores for name in each.breaches)
     by_category = {
         category: rate(s.success == "passed" for s in scores if s.task.category == category)
