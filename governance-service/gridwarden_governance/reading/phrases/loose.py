@@ -117,7 +117,7 @@ def _hour_to_hour(first: Token, _: Token, last: Token, unit: Token | None) -> To
     return Token("hours", (Clock(start.hour, start.minute), Clock(end.hour, end.minute), None))
 
 
-@_rules.on("number unit")
+@_rules.on("number unit", unless="unit")
 def _hour_with_unit(hour: Token, unit: Token) -> Token | None:
     face = face_of(hour)
     marked = unit.text == "h" or hour.lead == "at" or len(hour.text) == 4

@@ -111,6 +111,15 @@ def _one_away(unit: Token, way: Token) -> Token:
     return _counted_distance(Token("number", 1), unit, way)
 
 
+@_repeats.on("date that_day|that_time")
+def _earlier_but_same(dated: Token, same: Token) -> Token | None:
+    return (
+        _same_but_earlier(same, dated)
+        if same.value != "whole" and not dated.text.endswith("day")
+        else None
+    )
+
+
 @_repeats.on("that_day|that_time|same|containing date")
 def _same_but_earlier(same: Token, dated: Token) -> Token | None:
     which, _, unit = dated.text.partition(" ")

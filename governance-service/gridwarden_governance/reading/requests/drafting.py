@@ -203,7 +203,7 @@ def _study(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draf
     if "loading" in metrics:
         asks.append("max_line_loading")
     named_study = has(tokens, "element", "study", "outage")
-    notes.doubt("statistic", statistics and not metrics and not named_study)
+    notes.hesitate(statistics and not metrics and not named_study)
     named = draft.tool != OUTAGES and has(tokens, "station", "pick", "lines", "circuits")
     spared = draft.tool != OUTAGES and has(denied(tokens), "lines") and base.tool != OUTAGES
     notes.doubt("negation", spared)

@@ -46,7 +46,16 @@ def _named_apart(tokens: list[Token]) -> bool:
     for token in tokens:
         if token.kind == "lines":
             statements, parted = statements + parted, False
-        parted |= token.kind in ("ask", "narration", "if", "metric", "simulate", "unknown")
+        parted |= token.kind in (
+            "ask",
+            "narration",
+            "if",
+            "metric",
+            "simulate",
+            "unknown",
+            "date",
+            "clock",
+        )
     outages = sum(token.kind in ("outage", "also") for token in tokens)
     return len(values(tokens, "lines")) > 1 and statements > max(1, outages)
 

@@ -21,7 +21,8 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
         picks += [(previous, str(number)) for number in loose]
     else:
         notes.doubt("number", has(tokens, *NUMBERS, "ids"))
-    notes.doubt("statistic", has(tokens, "statistic", "variant", "comparison", "series", "hint"))
+    notes.hesitate(has(tokens, "statistic"))
+    notes.doubt("mixed work", has(tokens, "variant", "comparison", "series", "hint"))
     notes.qualified |= has(tokens, "country")
     if has(tokens, "kv"):
         notes.left_out.append("The list is not filtered by voltage level.")
@@ -37,7 +38,7 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
         return replace(draft, elements=tuple((kind, name) for kind in named for name in stations))
     if len(kinds) > 1 and (has(tokens, "count") or "summary" in values(tokens, "element")):
         kinds = ["summary"]
-    notes.doubt("two elements", len(kinds) > 1 and not has(tokens, "and"))
+    notes.doubt("two elements", len(kinds) > 1 and not has(tokens, "and", "also"))
     if not kinds:
         notes.doubt(
             "no subject",

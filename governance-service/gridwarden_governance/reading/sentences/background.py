@@ -1,6 +1,7 @@
 """Separates what a message asks from what it only mentions."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.sentences.occasions import without_occasions
@@ -34,6 +35,14 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
     """The pieces that ask, with whatever they need from the background."""
     asked = one_of_each(t for piece in pieces if not piece.background for t in piece.tokens)
     dated = has(asked, *DAYS, "now")
+    # "The load was odd. Show it and the temperature."
+    referred = any(
+        other.joint == "and"
+        and has(one.tokens, "ask")
+        and not has(one.tokens, *SUBJECT)
+        and any(t.text in ("it", "its") for t in one.tokens)
+        for one, other in pairwise(pieces)
+    )
     kept, begun, rivalled = [], False, False
     for piece in pieces:
         tokens = piece.tokens
@@ -43,15 +52,20 @@ def foreground(pieces: list[Piece], notes: Notes) -> list[Piece]:
                 # Nothing shows that this series is the one that is asked for.
                 rivalled = not has(tokens, *ASKING, "statistic", *DAYS)
             rivalled &= not has(tokens, *DAYS)
-        elif _supplies_subject(piece, asked):
+        elif _supplies_subject(piece, asked) or (referred and has(tokens, "series")):
             # What the question says for itself outweighs what was mentioned.
             own = {kind for kind in ("variant", "statistic") if has(asked, kind)}
             own |= {*TIME, "unit", "duration"} if dated and has(tokens, *DAYS) else set()
             piece = Piece(piece.joint, [token for token in tokens if token.kind not in own])
         else:
             # "The load on 3 March. It has to be the forecast."
-            afterthought = begun and has(tokens, "variant") and not has(tokens, *SUBJECT)
+            tied = begun or (has(tokens, *DAYS) and not dated)
+            afterthought = tied and has(tokens, "variant") and not has(tokens, *SUBJECT)
             notes.doubt("afterthought", afterthought and not has(asked, "variant", *STUDY))
+            # A line that is said to be out is never dropped from a study in silence.
+            notes.doubt(
+                "which lines", has(tokens, *LINES) and has(tokens, "outage") and has(asked, *LINES)
+            )
             notes.doubt("rival subject", rivalled and has(tokens, "series"))
             lent = [token for token in tokens if token.kind in _wanted(piece, asked)]
             piece = replace(
@@ -71,6 +85,8 @@ def _wanted(piece: Piece, asked: list[Token]) -> set[str]:
     )
     if timeless or has(piece.tokens, "occasion_only"):
         return wanted
+    if "whole" in values(piece.tokens, "that_day") and has(asked, "daypart"):
+        wanted.add("that_day")
     if has(asked, "run") and not has(asked, "variant") and not has(piece.tokens, "series"):
         wanted.add("variant")
     # "Tomorrow's forecast, that is 16 October."
@@ -89,7 +105,10 @@ def _supplies_subject(piece: Piece, asked: list[Token]) -> bool:
     if not has(asked, *SUBJECT):
         return has(tokens, *SUBJECT, "statistic", "variant", "hint")
     if has(tokens, *LINES):
-        return has(asked, *STUDY) and (not has(asked, *LINES) or piece.joint == "and")
+        joins = piece.joint == "and" or (
+            has(tokens, "outage") and (tokens[0].lead == "with" or has(asked, "also"))
+        )
+        return has(asked, *STUDY) and (not has(asked, *LINES) or joins)
     if has(tokens, "ids"):
         return has(asked, *NOTIFICATIONS) and not has(asked, "ids", "how_many")
     return piece.joint in ("and", "then") and has(tokens, "statistic", *STUDY)

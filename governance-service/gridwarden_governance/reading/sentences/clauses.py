@@ -165,7 +165,8 @@ def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -
         listed = has(listing, "element", "pick", "station") or has(listing, "ask")
         return (
             listed
-            and not has(listing, "statistic", "simulate", "with")
+            and not has(listing, "statistic")
+            and values(listing, "simulate") in ([], ["other"])
             and (
                 ours == "network" and has(current, "ask", "count")
                 if not added

@@ -29,19 +29,19 @@ def set_remarks_apart(pieces: list[Piece]) -> list[Piece]:
 def _stands_alone(piece: Piece) -> bool:
     tokens = piece.tokens
     dated = any(map(_is_written, tokens)) or has(tokens, "ids", "how_many")
-    asks = has(tokens, "ask") and "aside" not in values(tokens, "narration")
-    return not piece.background and has(tokens, *SUBJECT) and (dated or asks)
+    told = piece.background or "aside" in values(tokens, "narration")
+    return not told and has(tokens, *SUBJECT) and (dated or has(tokens, "ask"))
 
 
 def _is_remark(piece: Piece) -> bool:
     """ "Lots of alarms tonight", beside a request that is complete without it."""
     tokens = piece.tokens
-    if any(map(_is_written, tokens)) or has(tokens, "ids", "how_many", *CLOCKS):
+    if any(map(_is_written, tokens)) or has(tokens, *CLOCKS):
         return False
     if "aside" in values(tokens, "narration"):
         return has(tokens, *SUBJECT)
     adds = piece.joint in ("and", "then", "versus", "correction") or has(tokens, "also")
-    asks = has(tokens, *ASKING, "denied", "statistic", "describe", "last")
+    asks = has(tokens, *ASKING, "denied", "statistic", "describe", "last", "ids", "how_many")
     commented = "comment" in values(tokens, "filler") and has(tokens, *SUBJECT)
     return commented and not (adds or asks)
 
@@ -86,7 +86,7 @@ def _set_preamble_apart(pieces: list[Piece]) -> list[Piece]:
 def _is_preamble(tokens: list[Token], before_a_question: bool) -> bool:
     named = next((i for i, token in enumerate(tokens) if token.kind in SUBJECT), None)
     if named is not None and (tokens[0].lead == "with" or tokens[0].kind in _SUBORDINATING):
-        return before_a_question and not has(tokens, "study")
+        return before_a_question and not has(tokens, "study", "ask", "run")
     if before_a_question and any(t.value == "verb" and t.text.endswith("ed") for t in tokens[1:]):
         return not has(tokens, *ASKING)
     argued = has(tokens, "statistic", "study", "notification", *LINES, "denied")

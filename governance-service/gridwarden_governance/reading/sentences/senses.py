@@ -172,6 +172,8 @@ def _lines(place: _Place) -> Token:
     if place.after.kind in ("filler", "narration", "ask"):
         following = following[1:]
     watched = (measured and place.word.lead in ("on", "of", "in")) or following[0].kind == "metric"
+    watched |= before.kind == "watch" or following[0].text in ("cope", "survive", "hold", "fare")
+    watched |= before.text in ("effect", "impact") and place.word.lead == "on"
     outaged = place.after.kind == "outage" or before.kind == "outage"
     return Token("metric", "watched") if watched and place.may_watch and not outaged else place.word
 
@@ -251,6 +253,10 @@ def _vague_time(place: _Place) -> Token:
     return _aside(place) if vague and told and "date" in place.kinds else place.word
 
 
+def _combined(place: _Place) -> Token:
+    return Token("qualifier", "other") if "joint" in place.kinds else Token("filler")
+
+
 def _trouble(place: _Place) -> Token:
     studied = "clock" in place.kinds and place.kinds.isdisjoint(("series", "notification", "study"))
     return Token("metric", "violation") if studied and not place.about_series else Token("filler")
@@ -294,6 +300,7 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "aside": _aside,
     "before": _vague_time,
     "after": _vague_time,
+    "combined": _combined,
     "to_date": _idle,
     "reference": _idle,
 }
