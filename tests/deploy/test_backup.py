@@ -9,7 +9,13 @@ from tests.deploy.shift import Shift
 [BACK_UP] = blocks("backup", "Back up")
 SET_ASIDE, LOAD, VERIFY = blocks("backup", "Restore")
 [ROTATE] = blocks("backup", "Rotate keys")
-CONTENTS = "db pg_dump gridwarden | grep -Ev '^.(un)?restrict' | sort"
+# Not the whole schema: PostgreSQL words a view differently once it has read it back.
+CONTENTS = """{
+    db pg_dump --data-only gridwarden | grep -Ev '^.(un)?restrict'
+    db pg_dump --schema-only gridwarden | grep -E '^(GRANT|REVOKE|CREATE|ALTER) '
+} | sort"""
+
+pytestmark = pytest.mark.slow
 
 
 def follow(commands, host, provider, how=run):
@@ -59,7 +65,6 @@ def test_a_backup_restored_on_a_new_server_gives_the_same_installation(
     assert {path.name for path in (checkout / "checkpoints").iterdir()} == {"first", "second"}
 
 
-@pytest.mark.slow
 def test_a_restore_beside_the_old_database_keeps_every_row_and_right(checkout, provider, authority):
     compose.trust(checkout, provider, authority)
     with compose.new_postgres(checkout) as port:
@@ -70,11 +75,11 @@ def test_a_restore_beside_the_old_database_keeps_every_row_and_right(checkout, p
         follow(BACK_UP.split("\n", 1)[1], host, provider)
         before = follow(CONTENTS, host, provider)
         assert "approval_consumed" in before
+        assert "GRANT SELECT,INSERT ON TABLE public.audit_events TO gridwarden_audit;" in before
         follow(SET_ASIDE + LOAD, host, provider)
         assert follow(CONTENTS, host, provider) == before
 
 
-@pytest.mark.slow
 def test_after_a_rotation_the_old_secrets_fail_and_the_old_checkpoints_verify(
     checkout, provider, authority
 ):

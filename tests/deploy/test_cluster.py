@@ -15,6 +15,8 @@ from tests.support.servers import wait_until
 _, _, MAKE_NAMESPACE, STORE_SECRETS, INSTALL = blocks("deployment", "Kubernetes")
 APPLY = ("apply", "--server-side", "--warnings-as-errors", "--dry-run=server", "--filename", "-")
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -85,7 +87,6 @@ def release(cluster, folder, while_migrating):
     return seen
 
 
-@pytest.mark.slow
 def test_the_guide_installs_and_upgrades_with_the_migration_first(cluster, folder):
     shutil.copy(chart.EXAMPLE, folder / "values.yaml")
     seen = release(cluster, folder, lambda: cluster.get("deployments,networkpolicies"))

@@ -110,12 +110,8 @@ def test_the_images_steps_give_a_working_product(checkout, provider, authority):
         def gridwarden(*words):
             return run("gridwarden", *words, env=host.environment("twin"), cwd=checkout)
 
-        assert re.findall(r"^  (\w+) ", gridwarden("--help"), re.MULTILINE) == [
-            "import",
-            "network",
-            "sync",
-            "train",
-        ]
+        listed = gridwarden("--help").partition("Commands:")[2].strip().splitlines()
+        assert [line.split()[0] for line in listed] == ["import", "network", "sync", "train"]
         gridwarden("network", "check", ROOT / "tests/twin/network_files/cases/triangle.uct")
         rows = "".join(f"2020-07-31T{hour:02}:00:00+03:00,{7000 + hour}\n" for hour in range(24))
         (checkout / "load.csv").write_text(f"time,load.actual\n{rows}")
