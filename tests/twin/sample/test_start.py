@@ -40,6 +40,7 @@ def saved(net, folder):
     return folder / "network.json"
 
 
+@pytest.mark.slow
 async def test_a_start_cut_short_is_finished_by_two_replicas_and_then_left_alone(
     database_url, monkeypatch
 ):
@@ -81,6 +82,7 @@ async def test_another_network_gets_its_own_notifications_and_model(tmp_path):
     assert None not in [hour["exact_insecure"] for hour in effect.outcome.result["hours"]]
 
 
+@pytest.mark.slow
 async def test_a_network_too_slow_to_label_still_starts(tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(start, "_WORK", 1)
     async with opened(data_dir=tmp_path) as resources:

@@ -78,8 +78,16 @@ def rows_to_compare(after, random):
     return {*random.choice(len(after), 2), len(after) - 1, *random.permutation(special)[:2]}
 
 
-@pytest.mark.parametrize("limits", [False, True], ids=["limits off", "limits on"])
-@pytest.mark.parametrize("builder", FAST, ids=lambda builder: builder.__name__)
+def cases():
+    """With reactive limits on, all but two networks are left to the slow tests."""
+    for builder in FAST:
+        quick = builder in (networks.shared_buses, networks.several_external_grids)
+        marks = () if quick else pytest.mark.slow
+        yield pytest.param(builder, False, id=f"{builder.__name__}, limits off")
+        yield pytest.param(builder, True, id=f"{builder.__name__}, limits on", marks=marks)
+
+
+@pytest.mark.parametrize(("builder", "limits"), list(cases()))
 def test_agrees_with_runpp(builder, limits):
     net, random = networks.built(builder), np.random.default_rng([FAST.index(builder), limits])
     solver = Solver(net, enforce_reactive_limits=limits)

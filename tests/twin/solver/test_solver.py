@@ -96,7 +96,11 @@ def test_a_generator_at_its_reactive_limit_lets_the_voltage_go(solver):
     point = at_load(solver, 3)
 
     assert solver.solve(point).vm_pu[3] == pytest.approx(1.01)
-    assert limited.solve(point).vm_pu[3] < 1.005
+    case = limited.network_at(point)
+    pp.runpp(case, numba=False)
+    assert case.res_gen.at[1, "q_mvar"] == pytest.approx(12)
+    assert limited.solve(point).vm_pu[3] == pytest.approx(case.res_bus.at[3, "vm_pu"], abs=1e-6)
+    assert case.res_bus.at[3, "vm_pu"] < 1.0099
 
 
 def test_a_point_that_stops_the_slack_generator_has_no_solution():
