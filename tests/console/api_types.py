@@ -1,4 +1,4 @@
-"""Generates TypeScript types from the OpenAPI document. `npm run check` holds the console to them."""
+"""TypeScript types from the OpenAPI document. `npm run check` holds the console to them."""
 
 import json
 import subprocess

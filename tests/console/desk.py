@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from playwright.async_api import expect
 
@@ -25,7 +26,11 @@ class Desk:
 
     async def go(self, *links):
         for name in links:
-            await self.page.get_by_role("navigation").get_by_role("link", name=name).click()
+            await (
+                self.page.get_by_role("navigation")
+                .get_by_role("link", name=re.compile(f"^{name}"))
+                .click()
+            )
 
     async def ask(self, message):
         await expect(self.button("Send")).to_be_enabled()

@@ -19,7 +19,7 @@ async def test_an_answer_leads_to_its_evidence_its_trace_and_its_samples(desk):
     [event] = await desk.client.events(session, "call_completed")
     for evidence in ("9,500 MW", "get_timeseries", "2020-08-01T00:00:00+03:00", event["hash"]):
         await expect(desk.panel).to_contain_text(evidence)
-    await expect(desk.panel.get_by_role("listitem")).to_have_text(["test"])
+    await expect(desk.panel.get_by_role("listitem")).to_have_text(["test (pushed)"])
     await desk.assert_accessible()
 
     await desk.button("Trace").click()
@@ -42,20 +42,21 @@ async def test_an_answer_leads_to_its_evidence_its_trace_and_its_samples(desk):
 
 async def test_a_clarification_is_answered_by_a_button_and_gaps_are_marked(desk):
     # The clocks go back on this day, so its fourth and fifth hours both start at 03:00.
-    body = push_body("load.actual", [10, 20, 30, 41, 52, None, 70], "2020-10-25T00:00:00+03:00")
+    values = [10, 20, 30, 41, 52, None, *[70] * 18]
+    body = push_body("load.actual", values, "2018-10-28T00:00:00+03:00")
     await desk.client.post("/measurements/", body, "admin")
-    await desk.ask("load on 2020-10-25 at 03:00")
-    await desk.button("2020-10-25 03:00 +02:00").click()
+    await desk.ask("load on 2018-10-28 at 03:00")
+    await desk.button("2018-10-28 03:00 +02:00").click()
     await expect(desk.verdict).to_contain_text("52 MW")
-    await expect(desk.button("2020-10-25 03:00 +03:00")).to_be_disabled()
+    await expect(desk.button("2018-10-28 03:00 +03:00")).to_be_disabled()
 
-    await desk.ask("peak load on 2020-10-25")
+    await desk.ask("peak load on 2018-10-28")
     await expect(desk.turn.locator(".note")).to_contain_text("Data quality")
     await expect(desk.turn.locator("svg .gap")).to_have_count(2)
     await desk.turn.get_by_role("img").focus()
     for _ in range(5):
         await desk.page.keyboard.press("ArrowRight")
-    await expect(desk.turn.locator("output")).to_have_text("2020-10-25 03:00 +02:00: 52 MW")
+    await expect(desk.turn.locator("output")).to_have_text("2018-10-28 03:00 +02:00: 52 MW")
 
 
 async def test_the_keyboard_alone_asks_and_opens_the_evidence(desk):
@@ -92,7 +93,7 @@ async def test_progress_is_shown_and_a_run_can_be_cancelled(open_desk, stack):
 
 
 async def test_markup_in_a_message_and_in_model_text_stays_text(open_desk, stack):
-    markup = "<img src=x onerror=alert(document.domain)><b>bold</b>"
+    markup = "<img src=x onerror=this.remove()><b>bold</b>"
     stack.model.write(markup, call("get_timeseries", **PEAK_ARGS), final(f"{markup} {{F1}}"))
     desk = await open_desk(planner="model")
     await desk.ask(f"{VAGUE} {markup}")
@@ -113,7 +114,7 @@ async def test_markup_in_a_message_and_in_model_text_stays_text(open_desk, stack
 
 
 async def test_a_service_that_is_down_is_named_and_the_request_can_be_sent_again(desk, stack):
-    await expect(desk.page.get_by_role("button", name="peak load on").last).to_be_visible()
+    await expect(desk.button("Which series are there?")).to_be_visible()
     stack.audit.cut()
     await desk.ask(PEAK)
     await expect(desk.turn.get_by_role("alert")).to_contain_text("audit service is not available")
@@ -125,7 +126,7 @@ async def test_a_service_that_is_down_is_named_and_the_request_can_be_sent_again
 
     stack.twin.cut()
     await desk.ask("minimum load on 2020-07-30")
-    await expect(desk.turn).to_contain_text("No result")
+    await expect(desk.turn).to_contain_text("Diagnostic")
     await expect(desk.verdict).to_contain_text("digital twin failed")
     await expect(desk.page.locator(".banners")).to_contain_text("twin service is not available")
 

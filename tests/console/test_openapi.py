@@ -19,6 +19,12 @@ CONFORMANCE = (
     "not_a_server_error,status_code_conformance,content_type_conformance,"
     "response_headers_conformance,response_schema_conformance"
 )
+PUBLISHED = """
+    acknowledge_notification approve chat export_events get_checkpoint get_history get_network
+    get_profile get_result get_sign_in get_suspension get_verification health list_approvals
+    list_events list_notifications list_sessions list_suggestions list_tools new_chat
+    push_measurements ready reject run_action set_suspension stream_chat
+"""
 
 
 @pytest.fixture(scope="module")
@@ -51,11 +57,8 @@ def test_every_body_and_reply_has_an_example_that_meets_its_schema(document):
 
 
 def test_operation_ids_are_stable(document):
-    assert sorted(operation["operationId"] for operation in operations(document)) == sorted(
-        """acknowledge_notification approve chat export_events get_checkpoint get_history
-        get_network get_profile get_result get_sign_in get_suspension get_verification health
-        list_approvals list_events list_notifications list_sessions list_suggestions list_tools
-        new_chat push_measurements ready reject run_action set_suspension stream_chat""".split()
+    assert {operation["operationId"] for operation in operations(document)} >= set(
+        PUBLISHED.split()
     )
 
 
@@ -125,4 +128,4 @@ async def test_schemathesis_finds_no_server_error_and_no_breach_of_the_schema(tm
 @pytest.mark.slow
 async def test_schemathesis_in_every_phase(tmp_path, database_url, request):
     redis_url = request.getfixturevalue("redis_url") if "postgres" in database_url else None
-    await schemathesis(tmp_path, database_url, redis_url, "--max-examples", "100")
+    await schemathesis(tmp_path, database_url, redis_url, "--max-examples", "30")

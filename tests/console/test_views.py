@@ -125,7 +125,9 @@ async def own_network(tmp_path):
 
 async def test_an_own_networks_names_stay_text_and_a_changed_trail_shows(own_network, open_desk):
     desk = await open_desk(at=own_network)
-    await desk.ask("What if line 1 trips at 2020-07-31 14:00?")
+    body = push_body("load.actual", [315], "2020-08-01T14:00:00+03:00")
+    await desk.client.post("/measurements/", body, "admin")
+    await desk.ask("What if line 1 trips at 2020-08-01 14:00?")
     await expect(desk.proposal).to_contain_text(
         f"Line 1, {FORMULA} 3 to {FORMULA} 4 (<b>Γραμμή</b>"
     )

@@ -13,7 +13,7 @@ const KINDS = {
   answer: ["Answer", "plain"],
   approval_request: ["Proposal", "plain"],
   clarification: ["Question", "plain"],
-  diagnostic: ["No result", "warning"],
+  diagnostic: ["Diagnostic", "warning"],
   refusal: ["Not done", "plain"],
 };
 const PLANNERS = { model: "Planned by the model", rules: "Planned by rules", form: "From a form" };
@@ -32,12 +32,10 @@ export function replyCard(
 ) {
   const { sections, approval, commentary } = reply;
   const executed = reply.calls.filter((call) => call.status === "executed");
-  const isPartial =
-    reply.type === "diagnostic" && executed.length > 0 && sections.results.length > 0;
   const marks = h(
     "header",
     { class: "line" },
-    isPartial ? chip("Incomplete", "warning") : chip(...KINDS[reply.type]),
+    chip(...KINDS[reply.type]),
     sections.simulated && chip("Simulated, not measured"),
     sections.sample_data && chip("Sample data", "warning"),
     h(
