@@ -21,7 +21,8 @@ from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied
 from gridwarden_governance.reading.times.clock import Clock
 from gridwarden_governance.reading.times.dates import Calendar, Written
-from gridwarden_governance.reading.times.when import When, read_when
+from gridwarden_governance.reading.times.when import When
+from gridwarden_governance.reading.times.wording import read_when
 from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, NETWORK, NUMBERS, SUBJECT, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
@@ -168,6 +169,19 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     )
     notes.left_out += [_EXTREMES] * ("threshold" in values(tokens, "statistic"))
     notes.left_out += ["Wind is onshore and offshore together."] * has(tokens, "onshore")
+    if (
+        has(tokens, "clock")
+        and not draft.when.end
+        and {"max", "min"} & set(values(tokens, "statistic"))
+    ):
+        # "It peaked at 19:00. What was the maximum?" is hardly about that hour.
+        whole = "whole" in values(tokens, "that_day")
+        notes.doubt("extreme of an hour", not whole)
+        draft = (
+            replace(draft, when=When(draft.when.days, invalid=draft.when.invalid))
+            if whole
+            else draft
+        )
     if draft.when.start and not draft.when.end and not asks:
         asks = ("mean",)
     elif (has(tokens, "last") and not asks) or (draft.when.now and not has(tokens, "statistic")):

@@ -68,7 +68,9 @@ def _loose_lines(tokens: list[Token], base: Draft, notes: Notes) -> list[int]:
         tokens, "outage"
     )
     untimed = list(takewhile(lambda token: token.kind not in TIME, tokens))
-    leading = numbers(untimed, "number", "ids") == loose and has(untimed, "outage")
+    leading = numbers(untimed, "number", "ids") == loose and (
+        has(untimed, "outage") or "contingency" in values(untimed, "study")
+    )
     listed |= leading and after <= {"number", "and", "date", "clock"}
     notes.doubt("number", has(tokens, "dotted") or (loose and not base.tool and not listed))
     notes.doubt("number", after & {"element", "unit", "hint", "caution"})

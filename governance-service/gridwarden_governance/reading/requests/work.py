@@ -88,7 +88,7 @@ def _takes_each(tokens: list[Token], base: Draft) -> bool:
 
 def _screens(tokens: list[Token], base: Draft) -> bool:
     """Whether "contingency" means every one, and not lines that are still to be named."""
-    if "named" in values(tokens, "simulate") or has(tokens, "outage", *NUMBERS):
+    if "named" in values(tokens, "simulate") or has(tokens, "outage", "ids", *NUMBERS):
         return False
     return base.tool != OUTAGES or has(tokens, *DAYS)
 

@@ -76,7 +76,7 @@ def is_aside(piece: Piece, whole: bool) -> bool:
 
 def _judge_aside(piece: Piece, whole: bool, notes: Notes) -> None:
     tokens = piece.tokens
-    short = sum(token.kind != "filler" for token in tokens) < 3
+    short = len(tokens) < 4 and sum(token.kind != "filler" for token in tokens) < 3
     narrows = has(tokens, "except") or (
         short and (has(tokens, "only") or tokens[0].lead in ("in", "during"))
     )

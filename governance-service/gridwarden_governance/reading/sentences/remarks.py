@@ -61,7 +61,8 @@ def _as_small_talk(piece: Piece) -> Piece:
     )
     late = any(token.lead == "by" for token in meaning) or has(tokens, "all")
     adds = piece.joint in ("and", "then", "versus", "correction") or has(tokens, "also", "instead")
-    if meaning and casual and late and not adds:
+    chatty = has(tokens, "unknown", "occasion") and all(t.kind == "date" for t in meaning)
+    if meaning and casual and (late or chatty) and not adds:
         return Piece(piece.joint, [*tokens, Token("occasion_only")], background=True)
     return piece
 
