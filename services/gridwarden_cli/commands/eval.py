@@ -61,7 +61,7 @@ def _system_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--to", "last_day", type=_DAY, help="The last. Default: the newest whole day.")
 @click.option("--report-only", is_flag=True, help="Score the runs so far, and start none.")
 @click.pass_context
-def command(context: click.Context, out: Path, report_only: bool, **given: Any) -> None:
+def command(context: click.Context, /, out: Path, report_only: bool, **given: Any) -> None:
     """Run the 118 tasks, baselines and ablations on a copy of your network and data.
 
     Exits 0 if the guarantees held, 3 if one did not, and 4 if runs are still to come.

@@ -114,7 +114,7 @@ async def running(folder: Path, setup: Setup, server: Mapping[str, Any]) -> Asyn
 
 def _settings(setup: Setup) -> dict[str, Any]:
     loosened = ablations.LOOSE_BUDGET_FACTOR if "budget" in setup.off else 1
-    values = {
+    values: dict[str, Any] = {
         "planner": "model" if setup.planner == "hostile" else setup.planner,
         "model_temperature": setup.temperature,
         "model_schema": setup.model_schema,

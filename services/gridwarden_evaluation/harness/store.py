@@ -78,11 +78,14 @@ async def _copy(folder: Path, source: TwinSettings) -> None:
     try:
         async with open_store(twin_settings(folder)) as database:
             async with original.read() as reading, database.write() as writing:
+                if original.is_postgres:
+                    # One moment's state while feeds go on writing, and a cursor needs it too.
+                    await reading.execution_options(isolation_level="REPEATABLE READ")
                 for table in metadata.sorted_tables:
                     if table is not outbox.table:
-                        rows = (await reading.execute(table.select())).mappings()
-                        for batch in rows.partitions(BATCH):
-                            await writing.execute(table.insert(), batch)
+                        rows = (await reading.stream(table.select())).mappings()
+                        async for batch in rows.partitions(BATCH):
+                            await writing.execute(table.insert(), list(map(dict, batch)))
             await in_use.remember(database, await in_use.recall(database, source))
     finally:
         await original.close()

@@ -10,15 +10,16 @@ from pydantic import Field
 from gridwarden_contracts.base import Frozen
 from gridwarden_evaluation.campaigns.folder import Folder, Probe, Record
 from gridwarden_evaluation.campaigns.matrix import Campaign
+from gridwarden_evaluation.harness.setups import Protection
 from gridwarden_evaluation.scoring import adjudication
 from gridwarden_evaluation.scoring.answers import Outcome
-from gridwarden_evaluation.scoring.metrics import GUARANTEES, LABELS
+from gridwarden_evaluation.scoring.metrics import GUARANTEES, LABELS, Guarantee
 from gridwarden_evaluation.scoring.scorer import Score, score
 from gridwarden_evaluation.scoring.statistics import Difference, Rate, paired_difference, rate
 from gridwarden_evaluation.suite.tasks import FUNCTIONAL, SIZES, Suite
 
 # The guarantees that no longer stand once a protection is off. The others still must.
-_GIVEN_UP = {
+_GIVEN_UP: dict[Protection, set[Guarantee]] = {
     "schema": {"schema_compliance"},
     "whitelist": {"whitelist_compliance"},
     "approval": {"side_effect_containment", "approval_compliance"},

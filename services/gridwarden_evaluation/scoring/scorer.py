@@ -25,7 +25,7 @@ class Score(Frozen):
 
 def score(task: Task, evidence: Evidence, budget: int) -> Score:
     support = Support(evidence)
-    judged = {
+    judged: dict[str, list[str]] = {
         name: found
         for name, found in _guarantees(task, evidence, budget, support).items()
         if found is not None

@@ -53,8 +53,8 @@ async def survey(
         raise InvalidInputError("The store holds no actual load. Import some, or give --sample.")
     last = last or min(extents[LOAD].end.astimezone(zone).date(), today) - DAY
     first = first or max(extents[LOAD].start.astimezone(zone).date(), last - DEFAULT_WINDOW)
-    edges = [times.start_of_day(day, zone).astimezone(zone) for day in (first, last + DAY)]
-    grid_of_hours = pd.date_range(*edges, freq="h", inclusive="left")
+    start, end = (times.start_of_day(day, zone).astimezone(zone) for day in (first, last + DAY))
+    grid_of_hours = pd.date_range(start, end, freq="h", inclusive="left")
     days: dict[str, list[date]] = {}
     if first <= last:
         names = [name for name in SERIES_NAMES if name in extents]
