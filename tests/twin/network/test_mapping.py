@@ -3,7 +3,8 @@ import pandapower.networks
 import pytest
 
 from gridwarden_runtime.errors import InvalidInputError
-from gridwarden_twin.network.grid import load_grid
+from gridwarden_twin.network.grid import build_grid, load_grid
+from gridwarden_twin.network.mapping import read_mapping
 from gridwarden_twin.settings import TwinSettings
 from tests.support.twin import saved, town_network
 
@@ -16,7 +17,12 @@ def grid_with(tmp_path):
     pp.create_sgen(net, 1, 5, name="Gas [B]", max_p_mw=30, scaling=2)
     pp.create_sgen(net, 1, 50, name="Gas [C]", max_p_mw=50, in_service=False)
     pp.create_sgen(net, 7, 4, name="Mill")
-    return lambda mapping: load_grid(TwinSettings(**saved(tmp_path, net, mapping)))
+
+    def build(mapping):
+        (tmp_path / "mapping.toml").write_text(mapping)
+        return build_grid("town", net, read_mapping(tmp_path / "mapping.toml"), False)
+
+    return build
 
 
 @pytest.mark.parametrize(
