@@ -38,7 +38,7 @@ async def test_every_tool_has_a_form_that_needs_no_model(desk):
 async def test_a_forms_time_that_occurs_twice_is_chosen_by_a_button(desk):
     body = push_body("load.actual", [10, 20, 30, 99, 52, 60], "2019-10-27T00:00:00+03:00")
     await desk.client.post("/measurements/", body, "admin")
-    await desk.go("Tools", "Time series")
+    await desk.go("Tools", "Series summary")
     await desk.fill(Start="2019-10-27 03:00", End="2019-10-27 05:00")
     await desk.button("Run").click()
     await desk.button("2019-10-27 03:00 +02:00").click()

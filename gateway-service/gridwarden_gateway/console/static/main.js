@@ -1,5 +1,6 @@
 import { ApiError } from "./api/client.js";
 import { refreshProfile } from "./api/lookups.js";
+import { loadTools } from "./api/tools.js";
 import { acceptSignIn, bearer } from "./identity/session.js";
 import { entrance, signInPage } from "./identity/sign-in.js";
 import { failure } from "./page/controls.js";
@@ -10,7 +11,7 @@ async function page() {
   try {
     await acceptSignIn();
     if (!bearer()) return signInPage();
-    await refreshProfile();
+    await Promise.all([refreshProfile(), loadTools()]);
   } catch (error) {
     const isOutage = error instanceof ApiError && ![401, 403].includes(error.status);
     return isOutage ? entrance(failure(error, () => location.reload())) : signInPage(error);

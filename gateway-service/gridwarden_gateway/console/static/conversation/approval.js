@@ -1,13 +1,13 @@
 // A proposal, from its offer to its end. A token is never stored: /approvals/ gives a new one.
 
-/** @import { Approval, Reply } from "gridwarden-api" */
-/** @import { Content } from "../page/dom.js" */
 import { ApiError, api, newKey } from "../api/client.js";
 import { announceChange, decidable, profile, trail } from "../api/lookups.js";
+/** @import { Approval, Reply } from "gridwarden-api" */
+/** @import { Content } from "../page/dom.js" */
+import { toolTitle } from "../api/tools.js";
 import { now } from "../page/clock.js";
 import { button, chip, failure } from "../page/controls.js";
 import { fill, h, ticking } from "../page/dom.js";
-import { toolName } from "../page/words.js";
 import { proposalDetails } from "./proposal.js";
 
 const LOOK_EVERY_TICKS = 5;
@@ -33,11 +33,11 @@ export function approvalCard(approval, decided, callId) {
   const keys = { approve: newKey(), reject: newKey() };
   const [state, countdown, trouble] = [h("span"), h("span", { role: "timer" }), h("div")];
   const actions = h("div", { class: "line", role: "status" }, "Looking up its state…");
-  const title = h("h3", {}, toolName(tool));
+  const title = h("h3", {}, toolTitle(tool));
   countdown.className = "countdown end";
   const card = h(
     "div",
-    { class: "approval stack", role: "group", "aria-label": `Proposal: ${toolName(tool)}` },
+    { class: "approval stack", role: "group", "aria-label": `Proposal: ${toolTitle(tool)}` },
     h("header", { class: "line" }, title, state, countdown),
     proposalDetails(approval),
     actions,

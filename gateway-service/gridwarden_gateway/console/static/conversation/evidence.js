@@ -1,10 +1,12 @@
 /** @import { Call, Fact, Reply } from "gridwarden-api" */
+
 import { resultOf, trail } from "../api/lookups.js";
+import { toolTitle } from "../api/tools.js";
 import { showTime } from "../page/clock.js";
 import { chip, loaded, note, terms } from "../page/controls.js";
 import { h } from "../page/dom.js";
 import { openPanel } from "../page/panel.js";
-import { amount, plain, toolName } from "../page/words.js";
+import { amount, plain } from "../page/words.js";
 
 const TIME = /\d{4}-\d\d-\d\d \d\d:\d\d [+-]\d\d:\d\d/.source;
 
@@ -30,7 +32,7 @@ export function factLink(reply, fact, text = fact.text) {
 /** The value stands out, and neither it nor a time breaks across lines. @param {Fact} fact @param {string} text */
 function stressed({ value, unit }, text) {
   const number = typeof value === "number" && unit ? amount(value).replaceAll(".", "\\.") : "(?!)";
-  const pattern = new RegExp(`(${TIME})|(?<=^|: )(${number} [^\\s,.]+)`);
+  const pattern = new RegExp(`(${TIME})|(?<=^|: )(${number}(?: [^\\s,.]+|$))`);
   // The pieces come in threes: plain text, a time, the value.
   return text.split(pattern).map((piece, index) => {
     if (!piece || index % 3 === 0) return piece;
@@ -49,7 +51,7 @@ export function openEvidence(reply, call, fact) {
     fact && factPart(fact),
     h("h3", {}, "Call"),
     terms([
-      ["Tool", [`${toolName(call.tool)} `, h("code", {}, call.tool)]],
+      ["Tool", [`${toolTitle(call.tool)} `, h("code", {}, call.tool)]],
       ["Id", h("code", {}, call.call_id)],
     ]),
     args.length > 0 && [h("h3", {}, "Validated arguments"), terms(args)],

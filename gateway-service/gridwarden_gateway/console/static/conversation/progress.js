@@ -1,7 +1,7 @@
 /** @import { Progress } from "gridwarden-api" */
+import { toolTitle } from "../api/tools.js";
 import { button, chip } from "../page/controls.js";
 import { fill, h, ticking } from "../page/dom.js";
-import { toolName } from "../page/words.js";
 
 /** @type {Record<Progress["stage"], string>} */
 const STAGES = {
@@ -25,7 +25,7 @@ export function progressCard(cancel) {
     /** @param {Progress} progress */
     add({ step, stage, tool }) {
       const item = steps.children[step - 1] ?? steps.appendChild(h("li"));
-      fill(item, STAGES[stage], tool && `: ${toolName(tool)}`);
+      fill(item, STAGES[stage], tool && `: ${toolTitle(tool)}`);
     },
   };
 }

@@ -1,11 +1,12 @@
 /** @import { Progress, Reply, Turn } from "gridwarden-api" */
+
 import { api, newKey } from "../api/client.js";
 import { announceChange, everyPage } from "../api/lookups.js";
 import { streamChat } from "../api/stream.js";
+import { toolTitle } from "../api/tools.js";
 import { now, showTime } from "../page/clock.js";
 import { failure, loaded, note } from "../page/controls.js";
 import { fill, h } from "../page/dom.js";
-import { toolName } from "../page/words.js";
 import { progressCard } from "./progress.js";
 import { replyCard } from "./reply.js";
 
@@ -75,7 +76,7 @@ export class Thread {
   /** @param {string} tool @param {Record<string, unknown>} args */
   act(tool, args) {
     const request = { body: { tool, args, session_id: this.sessionId }, key: newKey() };
-    this.#run(`Form: ${toolName(tool)}`, (place) => {
+    this.#run(`Form: ${toolTitle(tool)}`, (place) => {
       fill(place, progressCard().element);
       return api("post", "/actions/", request);
     });

@@ -25,23 +25,3 @@ export function plain(value) {
   if (Array.isArray(value)) return value.map(plain).join(", ");
   return typeof value === "object" ? JSON.stringify(value) : String(value);
 }
-
-/** @type {Record<string, string>} */
-const TOOL_NAMES = {
-  list_series: "Stored series",
-  get_timeseries: "Time series",
-  compare_series: "Series comparison",
-  list_notifications: "Latest notifications",
-  get_notification: "One notification",
-  get_topology: "Network model",
-  simulate_snapshot: "Power flow",
-  screen_n1: "N-1 screening",
-  simulate_with_line_outages: "Outage study",
-  run_load_forecast: "Load forecast",
-  run_security_forecast: "Security forecast",
-};
-
-/** @param {string} tool */
-export function toolName(tool) {
-  return (Object.hasOwn(TOOL_NAMES, tool) && TOOL_NAMES[tool]) || sentence(tool);
-}

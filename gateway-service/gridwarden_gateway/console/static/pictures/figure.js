@@ -1,13 +1,13 @@
 // A call's full result: its picture, its tables and their download.
 
+import { resultOf } from "../api/lookups.js";
 /** @import { Call, Fact, Reply } from "gridwarden-api" */
 /** @import { Content } from "../page/dom.js" */
 /** @import { Table } from "./tables.js" */
-import { resultOf } from "../api/lookups.js";
+import { toolTitle } from "../api/tools.js";
 import { openEvidence } from "../conversation/evidence.js";
 import { button, loaded } from "../page/controls.js";
 import { fill, h } from "../page/dom.js";
-import { toolName } from "../page/words.js";
 import { notificationList, seriesList, topology } from "./listings.js";
 import { screening } from "./screening.js";
 import { securityForecast } from "./security.js";
@@ -64,7 +64,7 @@ export function figure(reply, call, atOnce, raise) {
     const evidence = button("Evidence", () => openEvidence(reply, call), { class: "quiet" });
     const actions = h("div", { class: "line actions" }, tables.length > 0 && toggle, buttons);
     actions.append(evidence);
-    return h("figure", { "aria-label": toolName(call.tool) }, shown.picture, actions, place);
+    return h("figure", { "aria-label": toolTitle(call.tool) }, shown.picture, actions, place);
   }
   if (atOnce) return loaded(content);
   const offer = button("Show the full result", () => offer.replaceWith(loaded(content)), {

@@ -8,7 +8,7 @@ import { canvas, legend, textSize } from "./canvas.js";
 import { affectedBuses, drawScene } from "./scene.js";
 
 const MAX_ZOOM = 64;
-const MAX_FIRST_ZOOM = 6;
+const MAX_FIRST_ZOOM = 4;
 const WHOLE = { zoom: 1, x: 0, y: 0 };
 const KEY_STEP_PX = 60;
 

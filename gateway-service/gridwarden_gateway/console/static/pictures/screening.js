@@ -24,8 +24,9 @@ export async function screening({ outages, base, secure, network_hash }) {
       choice.ariaPressed = String(worst[index] === screened);
     }
     const { outage, effects } = screened;
+    const finding = effects?.new_violations.length ? "new violations" : "no new violation";
     const scene = {
-      title: `With ${keyOf(outage)} out: ${effects ? "new violations" : "no solution"}`,
+      title: `With ${keyOf(outage)} out: ${effects ? finding : "no solution"}`,
       outages: [outage],
       violations: effects?.new_violations,
       islanded_buses: effects?.islanded_buses,

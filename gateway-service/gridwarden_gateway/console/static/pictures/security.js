@@ -21,7 +21,7 @@ export function securityForecast({ hours, day, threshold }) {
   });
   const key = legend([
     ["secure", "✓ Secure"],
-    ["insecure", `${SIGNS.alarm} Insecure`],
+    hours.some(({ insecure }) => insecure) && ["insecure", `${SIGNS.alarm} Insecure`],
     hours.some(({ insecure }) => insecure === null) && ["none", "? Not assessed"],
     hours.some(isEstimate) && ["none", "* By the classifier alone"],
     ["rating level", isScreened ? "Rating" : "Threshold"],

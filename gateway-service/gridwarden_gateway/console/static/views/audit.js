@@ -1,5 +1,6 @@
 /** @import { RecordedEvent } from "gridwarden-api" */
 import { api } from "../api/client.js";
+import { tools } from "../api/tools.js";
 import { EVENT_KINDS, gist, openTrace, toneOf } from "../conversation/trace.js";
 import { fromWall, iso, showTime } from "../page/clock.js";
 import {
@@ -27,12 +28,7 @@ export function auditView() {
   const [since, until, user] = [time(), time(), h("input")];
   const [tool, kind] = [h("input", { list: "tools" }), h("input", { list: "kinds" })];
   const options = (/** @type {string[]} */ names) => names.map((value) => h("option", { value }));
-  const tools = h("datalist", { id: "tools" });
-  // Only a convenience: any name can be typed.
-  api("get", "/tools/").then(
-    (list) => fill(tools, options(list.tools.map(({ name }) => name))),
-    () => {},
-  );
+  const toolNames = h("datalist", { id: "tools" }, options(tools.map(({ name }) => name)));
   const results = h("div", { class: "card flush" });
   function search() {
     const body = h("tbody");
@@ -50,7 +46,7 @@ export function auditView() {
     "form",
     { class: "fields", role: "search", onsubmit: onSubmit(search) },
     [field("From", since), field("Until", until), field("User", user)],
-    [field("Tool", tool), tools, field("Kind", kind)],
+    [field("Tool", tool), toolNames, field("Kind", kind)],
     h("datalist", { id: "kinds" }, options(EVENT_KINDS)),
     h("button", { class: "primary" }, "Search"),
   );

@@ -1,10 +1,12 @@
 /** @import { Notification } from "gridwarden-api" */
+
 import { api } from "../api/client.js";
 import { announceChange, profile } from "../api/lookups.js";
+import { toolTitle } from "../api/tools.js";
 import { showTime } from "../page/clock.js";
 import { button, chip, failure, paged, row, table } from "../page/controls.js";
 import { fill, h } from "../page/dom.js";
-import { sentence, toolName } from "../page/words.js";
+import { sentence } from "../page/words.js";
 import { sheet } from "./sheet.js";
 
 const COLUMNS = ["No.", "Severity", "Simulated time", "Finding", "Acknowledgement"];
@@ -45,7 +47,7 @@ function entry(notification) {
     ? button("Acknowledge", acknowledge, { "aria-label": `Acknowledge notification ${id}` })
     : "Not yet";
   const tone = severity === "critical" ? "alarm" : "warning";
-  const origin = `${toolName(study_tool)} ${study_id}, ${showTime(notification.raised_at)}`;
+  const origin = `${toolTitle(study_tool)} ${study_id}, ${showTime(notification.raised_at)}`;
   const element = row(
     String(id),
     chip(sentence(severity), acknowledged_at ? "plain" : tone),

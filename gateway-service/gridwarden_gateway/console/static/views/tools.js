@@ -1,32 +1,26 @@
 /** @import { ToolDescription } from "gridwarden-api" */
-import { api } from "../api/client.js";
+import { tools } from "../api/tools.js";
 import { Thread } from "../conversation/thread.js";
-import { chip, loaded, onSubmit } from "../page/controls.js";
+import { chip, onSubmit } from "../page/controls.js";
 import { h } from "../page/dom.js";
-import { toolName } from "../page/words.js";
 import { fieldsOf } from "./fields.js";
 
 /** @param {string} [name] @param {string} [sessionId] */
 export function toolsView(name, sessionId) {
-  const view = loaded(async () => {
-    const { tools } = await api("get", "/tools/");
-    const chosen = tools.find((tool) => tool.name === name) ?? tools[0];
-    const items = tools.map((tool) => {
-      const link = h(
-        "a",
-        { href: `#/tools/${tool.name}`, "aria-current": tool === chosen && "page" },
-        h("span", {}, toolName(tool.name)),
-        !tool.auto_run && h("small", {}, "Needs approval"),
-      );
-      return h("li", {}, link);
-    });
-    return [
-      h("nav", { class: "sidebar", "aria-label": "Tools" }, h("ul", {}, items)),
-      chosen ? bench(chosen, sessionId) : h("p", { class: "empty" }, "No tool is enabled."),
-    ];
+  const chosen = tools.find((tool) => tool.name === name) ?? tools[0];
+  const items = tools.map((tool) => {
+    const link = h(
+      "a",
+      { href: `#/tools/${tool.name}`, "aria-current": tool === chosen && "page" },
+      h("span", {}, tool.title),
+      !tool.auto_run && h("small", {}, "Needs approval"),
+    );
+    return h("li", {}, link);
   });
-  view.className = "split";
-  return view;
+  return [
+    h("nav", { class: "sidebar", "aria-label": "Tools" }, h("ul", {}, items)),
+    chosen ? bench(chosen, sessionId) : h("p", { class: "empty" }, "No tool is enabled."),
+  ];
 }
 
 /** @param {ToolDescription} tool @param {string} [sessionId] */
@@ -50,7 +44,7 @@ function bench(tool, sessionId) {
   const heading = h(
     "header",
     { class: "line" },
-    h("h1", {}, toolName(tool.name)),
+    h("h1", {}, tool.title),
     !tool.auto_run && chip("Needs approval"),
   );
   const about = h("p", { class: "muted" }, tool.description);
