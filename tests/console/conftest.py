@@ -28,14 +28,21 @@ async def browser():
         yield await playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
 
 
+@pytest.fixture(scope="session")
+async def usual_client(running_stack):
+    async with served(running_stack) as client:
+        yield client
+
+
 @pytest.fixture
-async def open_desk(browser, stack):
+async def open_desk(browser, stack, usual_client):
     """Opens a tab. A script error or a breach of the content security policy fails the test."""
     faults = []
     async with AsyncExitStack() as opened:
 
-        async def open_(user="operator", *, at=stack, **settings):
-            client = await opened.enter_async_context(served(at, **settings))
+        async def open_(user="operator", *, at=stack, client=usual_client, **settings):
+            if settings or at is not stack:
+                client = await opened.enter_async_context(served(at, **settings))
             # Far from the control room's zone, which is the only one that may be shown.
             context = await browser.new_context(timezone_id="America/Lima")
             opened.push_async_callback(context.close)
@@ -49,6 +56,7 @@ async def open_desk(browser, stack):
             return desk
 
         yield open_
+    usual_client.governance.mend()
     stack.clock.ahead = timedelta()
     assert faults == []
 

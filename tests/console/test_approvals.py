@@ -75,9 +75,7 @@ async def test_a_second_person_decides_and_the_proposer_sees_the_result(open_des
     await proposer.ask(OUTAGE)
     await expect(proposer.proposal).to_contain_text("Another operator must decide this.")
 
-    second = await open_desk(None, policy_file=policy)
-    second.client = proposer.client
-    await second.sign_in("operator2")
+    second = await open_desk("operator2", client=proposer.client)
     await second.go("Approvals")
     await second.proposal.get_by_role("button", name="Approve").click()
     await second.page.locator(".verdict").get_by_role("link").last.click()

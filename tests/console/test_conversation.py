@@ -94,17 +94,26 @@ async def test_progress_is_shown_and_a_run_can_be_cancelled(open_desk, stack):
 
 async def test_markup_in_a_message_and_in_model_text_stays_text(open_desk, stack):
     markup = "<img src=x onerror=this.remove()><b>bold</b>"
-    stack.model.write(markup, call("get_timeseries", **PEAK_ARGS), final(f"{markup} {{F1}}"))
+    stack.model.write(markup, call("get_timeseries", **PEAK_ARGS), final("Busy afternoon: {F1}"))
     desk = await open_desk(planner="model")
     await desk.ask(f"{VAGUE} {markup}")
     commentary = desk.turn.locator(".note", has_text="Model commentary")
-    await expect(commentary).to_contain_text(markup)
     await expect(commentary.get_by_role("link")).to_contain_text(AT_PEAK)
     await expect(desk.turn.locator(".note", has_text="so please check")).to_contain_text("Assumed")
     await expect(desk.turn.get_by_role("heading").first).to_contain_text(markup)
     await desk.button("Trace").click()
     await expect(desk.panel.locator("pre").get_by_text(markup, exact=True)).to_be_attached()
     await expect(desk.page.locator("img[src=x], b")).to_have_count(0)
+
+    # Governance withholds a commentary that holds markup. The console does not rely on that.
+    async def with_markup(route):
+        history = await (await route.fetch()).json()
+        history["turns"][0]["reply"]["commentary"] = markup
+        await route.fulfill(json=history)
+
+    await desk.page.route("**/history/*", with_markup)
+    await desk.page.reload()
+    await expect(commentary).to_contain_text(markup)
 
     # Even a mistake in the console could not parse a string as markup.
     attempt = (
