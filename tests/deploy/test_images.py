@@ -114,6 +114,6 @@ def test_the_images_steps_give_a_working_product(checkout, provider, authority):
         assert [line.split()[0] for line in listed] == ["import", "network", "sync", "train"]
         gridwarden("network", "check", ROOT / "tests/twin/network_files/cases/triangle.uct")
         rows = "".join(f"2020-07-31T{hour:02}:00:00+03:00,{7000 + hour}\n" for hour in range(24))
-        (checkout / "load.csv").write_text(f"time,load.actual\n{rows}")
-        gridwarden("import", "load.csv")
+        (checkout / "load.csv").write_text(f"time,Demand\n{rows}")
+        gridwarden("import", "load.csv", "--column", "Demand=load.actual")
         assert shift.peak_mw() == 7023
