@@ -5,6 +5,7 @@ from datetime import tzinfo
 
 from gridwarden_contracts.replies import Fact, Sections, Span
 from gridwarden_contracts.summaries import Summary
+from gridwarden_contracts.tools import REGISTRY
 from gridwarden_governance.replies import notices, wording
 from gridwarden_governance.replies.facts import describe
 from gridwarden_governance.runs.state import CallRecord, Notice, Run
@@ -85,7 +86,9 @@ def _plain(found: Findings) -> Verdict:
 
 
 def _understood(record: CallRecord) -> str:
-    assumed = ", ".join(name.replace("_", " ") for name in record.call.assumed)
+    fields = REGISTRY[record.call.tool].arguments.model_fields
+    titles = {name: field.title.lower() for name, field in fields.items() if field.title}
+    assumed = ", ".join(titles.get(name, name) for name in record.call.assumed)
     return f"Understood as: {record.description}. Assumed, so please check: {assumed}."
 
 
