@@ -15,7 +15,7 @@ _STATIC = Path(__file__).parent / "static"
 
 
 def mount(app: FastAPI, settings: GatewaySettings) -> None:
-    files = _Files(getattr(settings, "oidc_issuer", None))
+    files = _Files(settings.oidc_issuer)
 
     async def to_console(_request: Request) -> Response:
         return RedirectResponse("/console/")
