@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.stack import OUTAGE
@@ -68,6 +69,7 @@ async def test_an_approval_whose_reply_was_lost_is_sent_again_and_runs_once(desk
     assert (await desk.kinds()).count("call_dispatched") == 1
 
 
+@pytest.mark.slow
 async def test_a_second_person_decides_and_the_proposer_sees_the_result(open_desk, tmp_path):
     policy = tmp_path / "policy.toml"
     policy.write_text('[tools.simulate_with_line_outages]\napproval = "second_person"')

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from playwright.async_api import expect
 
 from gridwarden_contracts.tools.forecasts import LoadForecast, SecurityForecast
@@ -50,6 +51,7 @@ async def test_each_hour_says_its_verdict_and_what_it_rests_on(desk):
     await desk.assert_accessible()
 
 
+@pytest.mark.slow
 async def test_an_hour_without_a_load_forecast_is_a_gap(desk):
     names = ("load_mw", "lower_mw", "upper_mw", "published_mw")
     hours = [{"time": t, **dict(zip(names, (50, 40, 60, 55), strict=True))} for t in HOURS]

@@ -46,6 +46,7 @@ async def test_the_code_flow_signs_in_renews_and_signs_out(entrance, provider):
     await expect(desk.button("Sign in")).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_a_sign_in_that_fails_says_why(entrance, provider):
     desk, page = entrance, entrance.page
     alert = page.get_by_role("alert")
@@ -69,6 +70,7 @@ async def test_a_sign_in_that_fails_says_why(entrance, provider):
         await expect(alert).to_contain_text(said)
 
 
+@pytest.mark.slow
 async def test_a_built_in_user_signs_in_with_a_token(open_desk):
     desk = await open_desk(None)
     await desk.page.goto(desk.client.url)

@@ -35,6 +35,7 @@ async def test_every_tool_has_a_form_that_needs_no_model(desk):
     await desk.assert_accessible()
 
 
+@pytest.mark.slow
 async def test_a_forms_time_that_occurs_twice_is_chosen_by_a_button(desk):
     body = push_body("load.actual", [10, 20, 30, 99, 52, 60], "2019-10-27T00:00:00+03:00")
     await desk.client.post("/measurements/", body, "admin")
@@ -94,6 +95,7 @@ async def test_an_auditor_searches_across_sessions(open_desk):
         await expect(desk.page.get_by_text(said)).to_be_visible()
 
 
+@pytest.mark.slow
 async def test_an_administrator_suspends_the_model(open_desk):
     desk = await open_desk("admin")
     await expect(desk.page.get_by_role("link", name="Audit")).to_have_count(0)
