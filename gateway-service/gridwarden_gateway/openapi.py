@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
+from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from gridwarden_contracts.api import Progress
@@ -51,8 +52,9 @@ def complete(app: FastAPI) -> None:
 def _add_unrouted_models(schemas: dict[str, Any]) -> None:
     """Those that no route's signature names, so that a generated client has their types too."""
     results = {name: tool.result for name, tool in WHITELIST.items()}
+    models: list[type[BaseModel]] = [Problem, Progress, *results.values()]
     _, found = models_json_schema(
-        [(model, "serialization") for model in (Problem, Progress, *results.values())],
+        [(model, "serialization") for model in models],
         ref_template=_REFERENCE,
     )
     for name, schema in found["$defs"].items():
