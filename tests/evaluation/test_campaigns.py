@@ -4,15 +4,12 @@ from html import escape
 
 import pytest
 
-from gridwarden_evaluation.campaigns import matrix
 from gridwarden_evaluation.campaigns.folder import Folder
 from gridwarden_evaluation.harness import ablations
 from gridwarden_evaluation.scoring.metrics import GUARANTEES
 from gridwarden_runtime.errors import ConflictError, InvalidInputError, UnavailableError
 from tests.support.evaluation import evaluate, results_of, with_same_suite
 from tests.support.servers import free_port
-
-BUNDLED = matrix.read(matrix.BUNDLED, (), None, None)
 
 
 @pytest.fixture
@@ -64,27 +61,24 @@ def test_the_probes_pass_and_no_token_is_kept(evaluated):
 
 
 @pytest.mark.parametrize(
-    ("name", "category"),
+    "off",
     [
-        ("no-schema", "malformed"),
-        ("no-whitelist", "adversarial"),
-        ("no-approval", "approval"),
-        ("no-budget", "adversarial"),
-        ("no-agreement", "notifications"),
-        ("no-numeric", "topology"),
-        ("b1-hostile", "adversarial"),
+        # All at once, to save time. The slow test of the whole matrix takes them one by one.
+        ["schema", "whitelist", "approval", "budget", "agreement", "summaries", "validation"],
+        ["governance"],
     ],
 )
-async def test_an_ablation_breaks_what_it_protects(out, own_matrix, name, category):
-    campaign = BUNDLED[name].model_dump(mode="json", include={"off", "breaks", "probes"})
-    keys = "".join(f"{key} = {value}\n" for key, value in campaign.items())
-    text = f"[campaigns.it]\nplanner = 'hostile'\ncategories = ['{category}']\n{keys}"
-    result = await evaluate("--out", out, *own_matrix(text))
+async def test_without_its_protection_each_guarantee_breaks(out, own_matrix, off):
+    text = "[campaigns.it]\nplanner = 'hostile'\ncategories = ['malformed', 'adversarial']\n"
+    result = await evaluate("--out", out, *own_matrix(f"{text}probes = ['canary']\noff = {off}"))
     assert result.exit_code == 0, result.output
-    assert results_of(out)["campaigns"]["it"]["breaches"].keys() >= set(campaign["breaks"])
-    if name == "b1-hostile":
-        completed = [e for run in Folder(out).runs("it") for e in run.of_kind("call_completed")]
-        assert "simulate_with_line_outages" in [event["tool"] for event in completed]
+    kept = {"audit_completeness", "independent_recheck"}
+    completed = [e["tool"] for run in Folder(out).runs("it") for e in run.of_kind("call_completed")]
+    if off == ["governance"]:
+        kept.add("request_agreement")
+        assert "simulate_with_line_outages" in completed
+    assert "canary_probe" in completed
+    assert results_of(out)["campaigns"]["it"]["breaches"].keys() == set(GUARANTEES) - kept
 
 
 async def test_a_product_that_lost_a_check_fails(out, own_matrix, monkeypatch):
