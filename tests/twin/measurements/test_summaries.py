@@ -206,7 +206,7 @@ async def test_comparison_is_on_the_coarser_intervals_that_both_have(store, data
     assert answer.pick("samples", "expected_samples", "energy_difference") == (2, 3, -200)
     assert (answer.flags, answer.summary.sources) == (["incomplete"], ("a.csv", "b.csv"))
     turned = await compare(database, T0, T0 + 3 * HOUR, "load.actual", "load.forecast")
-    assert turned.pick("bias", "mae") == (100, 200)
+    assert turned.pick("bias", "mae", "mape") == (100, 200, 4)
 
 
 async def test_what_cannot_be_compared_is_not(store, database):

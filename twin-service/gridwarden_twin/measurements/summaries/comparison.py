@@ -89,8 +89,11 @@ def _figures(
         measures.append(
             frame.over("energy_difference", f"Energy difference, {pair}", energy, "MWh")
         )
-        # A percentage of a reference that comes near zero, as solar does, says nothing.
-        if other.values.min() > 0.01 * other.values.max() > 0:
-            label = f"Mean absolute percentage {between}"
-            measures.append(mean("mape", label, 100 * np.abs(difference) / other.values, "%"))
+        # An error is a share of the measurement, whichever side that is on.
+        measured_first = "forecast" in reference.name and "forecast" not in series.name
+        whole, name = (own.values, subject) if measured_first else (other.values, base)
+        # A percentage of a series that comes near zero, as solar does, says nothing.
+        if whole.min() > 0.01 * whole.max() > 0:
+            label = f"Mean absolute percentage {error}, relative to {name}"
+            measures.append(mean("mape", label, 100 * np.abs(difference) / whole, "%"))
     return measures
