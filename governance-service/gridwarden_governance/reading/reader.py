@@ -23,7 +23,7 @@ from gridwarden_governance.reading.requests.conversation import (
 )
 from gridwarden_governance.reading.requests.drafts import Setting
 from gridwarden_governance.reading.requests.follow_ups import drafts_of
-from gridwarden_governance.reading.sentences import leftovers
+from gridwarden_governance.reading.sentences import intent, leftovers
 from gridwarden_governance.reading.sentences.background import foreground, weigh
 from gridwarden_governance.reading.sentences.clauses import group
 from gridwarden_governance.reading.sentences.injections import without_injections
@@ -99,6 +99,7 @@ class Reader:
         settled = settle(without_injections(tokens, notes), topic)
         pieces = weigh([deny(piece, notes) for piece in cut(settled)])
         pieces = foreground(in_scope(pieces, topic == "study", notes), notes)
+        intent.judge(pieces, notes)
         leftovers.judge(pieces, notes)
         drafts = drafts_of(share(group(pieces, notes), notes), memory, setting)
         return verdict(drafts, settled, setting)

@@ -23,6 +23,8 @@ from tests.governance.reading.grid import CATALOGUE, ZONE, converse
         (("Kardia-Trikala out 3/3/25 10:00", "both"), "lines 0, 1 out 3/3/25 10:00"),
         (("Zanzibar load 3/3/25", "yes"), "load 3/3/25"),
         (("wind 3/3/25", "list the buses"), "list the buses"),
+        (("load at 14:20", "an hour earlier"), "load at 13:20"),
+        (("steepest ramp of load", "yesterday"), "load yesterday"),
     ],
 )
 def test_a_turn_continues_the_one_before(calls, turns, alone):
@@ -65,6 +67,8 @@ def test_each_part_of_a_message_is_a_step(calls, message, parts):
         ("load forecast for tomorrow", "get_timeseries"),
         ("run the load forecast for tomorrow", "run_load_forecast"),
         ("calculate the mean of the load forecast for tomorrow", "get_timeseries"),
+        ("Forecast the load for tomorrow", "run_load_forecast"),
+        ("can you forecast demand for tomorrow", "run_load_forecast"),
         ("load forecast error yesterday", "compare_series"),
         ("are we N-1 secure now?", "screen_n1"),
         ("N-1 for tomorrow", "run_security_forecast"),
@@ -88,3 +92,24 @@ def test_a_border_with_two_flows_needs_a_direction():
     options = converse(reader, asked).objection.options
     chosen = [converse(reader, asked, option.message).steps[0].args["series"] for option in options]
     assert chosen == list(flows[:2])
+
+
+def test_a_time_within_the_hour_asks_for_the_sample_that_holds_it(calls):
+    assert calls("load at 14:20") == [
+        "get_timeseries load.actual 2025-12-10T14:20+02:00 2025-12-10T14:21+02:00"
+    ]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "How accurate was the load forecast on 31 July 2020?",
+        "compare the load with its forecast on 31 July 2020",
+    ],
+)
+async def test_a_percentage_error_is_relative_to_the_measurement(rules, message):
+    # The stack's forecast is 98% of its load. Relative to the forecast, that is 2.04%.
+    reply = await rules.chat(message)
+    [mape] = [fact for fact in reply["facts"] if fact["name"] == "mape"]
+    assert mape["value"] == pytest.approx(2, abs=0.01)
+    assert "relative to actual load" in mape["label"]

@@ -54,6 +54,14 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, cause):
         with_vocabulary(tmp_path, content)
 
 
+async def test_a_bad_file_stops_the_start_of_governance(stack, tmp_path):
+    path = tmp_path / "words.toml"
+    path.write_text('[colours]\nred = "rot"')
+    with pytest.raises(InvalidInputError, match=r"words\.toml.*\[colours\] is not one of"):
+        async with stack.client(vocabulary_file=path):
+            pass
+
+
 @pytest.mark.parametrize("name", ["load", "Forecast", "yesterday", "run the security forecast"])
 def test_a_stored_name_cannot_take_over_a_word(read, name):
     planted = (*CATALOGUE.elements, CatalogueElement(kind="bus", number=99, name=name))

@@ -79,7 +79,8 @@ def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
     if tool in STUDY_TOOLS:
         return _study(draft, tokens, base, notes)
     notes.doubt("a forecast covers a day", has(tokens, *CLOCKS, "rolling"))
-    notes.doubt("run or read", has(tokens, "stored") or has(refused, "run"))
+    shown = has(tokens, "ask") and not has(tokens, "run", "same", *SUBJECT)
+    notes.doubt("run or read", shown or has(tokens, "stored") or has(refused, "run"))
     notes.qualified |= has(tokens, "station", "pick", "lines", "country", "capital")
     load = (Quantity("load.actual", True),) if tool == "run_load_forecast" else ()
     return replace(draft, quantities=load)
@@ -161,12 +162,16 @@ def _series(draft: Draft, tokens: list[Token], base: Draft, setting: Setting) ->
     notes = setting.notes
     tool, quantities, asks = read_quantities(tokens, base, setting.series, notes)
     weather = all(quantity.source.startswith(("weather", "wind")) for quantity in quantities)
-    elements = set(values(tokens, "element")) - {"generator", "load"}
+    elements = set(values(tokens, "element")) - {"generator", "load", "summary"}
     notes.qualified |= has(tokens, "station", "pick", "lines", "circuits", "kv") or bool(elements)
     notes.qualified |= has(tokens, "capital") and not weather
     notes.doubt(
         "count", has(tokens, "count") and "samples" not in asks and not _counts_units(tokens)
     )
+    # Nothing is measured tomorrow, so this is a forecast, or no question at all.
+    ahead = [token.text for token in tokens if token.kind == "date"] == ["ahead"]
+    measured = not any(q.forecast or q.source == "price.day_ahead" for q in quantities)
+    notes.doubt("tomorrow", ahead and measured and not has(tokens, "variant"))
     notes.left_out += [_EXTREMES] * ("threshold" in values(tokens, "statistic"))
     notes.left_out += ["Wind is onshore and offshore together."] * has(tokens, "onshore")
     if (

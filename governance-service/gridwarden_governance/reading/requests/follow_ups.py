@@ -11,6 +11,7 @@ from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, MEANING, NUM
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 _MOST_DRAFTS = 12
+_UNTIMED = ("network", "notifications", "catalogue")
 _ALSO_MEANING = (
     *NUMBERS,
     "same",
@@ -46,10 +47,13 @@ def drafts_of(clauses: list[Clause], memory: Memory, setting: Setting) -> list[D
         made = list(dict.fromkeys(draft_of(tokens, base, setting) for base in bases))
         if index == 0 and memory.guessed:
             alone = draft_of(tokens, Draft(), setting._replace(notes=type(setting.notes)()))
+            if alone.family in _UNTIMED:
+                alone = replace(alone, when=made[0].when)
             setting.notes.doubt("builds on a guess", made != [alone])
         if index == 0 and made == bases and memory.open_at is None:
             # Words that change nothing were not understood, unless they ask for a repeat.
             repeats = has(tokens, "same", "run", "statistic", *SUBJECT, *DAYS, *CLOCKS)
+            repeats &= "command" not in values(tokens, "outage")
             setting.notes.doubt("nothing changed", not repeats)
         if index and clause.joint == "correction":
             setting.notes.doubt("correction", len(drafts) > len(previous))
@@ -91,13 +95,15 @@ def _bases(tokens: list[Token], previous: list[Draft]) -> list[Draft]:
         return [replace(previous[0], quantities=previous[0].quantities + previous[1].quantities)]
     timed = [draft for draft in previous if draft.when != When()]
     if not named:
-        untimed = ("network", "notifications", "catalogue")
-        fitting = [d for d in previous if d.family not in untimed] if has(tokens, *TIME) else []
+        fitting = [d for d in previous if d.family not in _UNTIMED] if has(tokens, *TIME) else []
+        if has(tokens, "clock"):
+            fitting = [draft for draft in fitting if draft.when.start] or fitting
         return fitting or previous[-1:] or [Draft()]
     if named == "network" and has(tokens, "lines"):
         named = "study" if any(draft.lines for draft in previous) else named
     alike = [draft for draft in previous if draft.family == named]
-    if named == "series" and alike and not has(tokens, "ask", *DAYS):
+    revises = named == "series" or (named == "study" and not has(tokens, *TIME, "that_time"))
+    if revises and alike and not has(tokens, "ask", *DAYS):
         return alike
     return alike[-1:] or timed[-1:] or previous[-1:] or [Draft()]
 

@@ -14,6 +14,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, numbers, valu
 def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> Draft:
     timed = has(tokens, *DAYS, "clock", "hours", "daypart") and not has(tokens, "borrowed")
     filtered = timed or has(tokens, *NETWORK, "country", "qualifier")
+    notes.qualified |= "order" in values(tokens, "qualifier")
     ids, counts = numbers(tokens, "ids", "numbers"), numbers(tokens, "how_many")
     notes.doubt(
         "count or id",

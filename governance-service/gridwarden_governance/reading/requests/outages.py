@@ -1,7 +1,7 @@
 """Which lines a request takes out of service."""
 
 from dataclasses import replace
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.requests.drafts import Draft
@@ -36,6 +36,7 @@ def with_lines(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) -> 
     notes.doubt("negation", has(denied(tokens), "circuits", "outage"))
     notes.doubt("negation", spared and (lines <= spared or not (own or spared <= lines)))
     notes.doubt("together or apart", has(tokens, "each") and len(lines) > 1)
+    notes.doubt("restoring", has(tokens, "restore") and not (own or circuits or spared))
     pending = circuits if own or circuits else base.circuits
     return replace(draft, lines=tuple(sorted(lines - spared)), circuits=tuple(pending))
 
@@ -98,7 +99,10 @@ def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> 
         return named
     known = named & before
     if has(tokens, "instead") and known and named - known:
-        return before ^ named
+        if _exchanges(tokens):
+            return before ^ named
+        notes.doubt("which line", len(named) != len(before) or tokens[0].text == "swap")
+        return named
     if has(denied(tokens), "lines", "number", "numbers"):
         return before | named
     if (
@@ -128,3 +132,10 @@ def _revised(tokens: list[Token], own: list[int], base: Draft, notes: Notes) -> 
         "which line", len(before) > len(named) and has(tokens, "corrected", "instead") and not known
     )
     return named
+
+
+def _exchanges(tokens: list[Token]) -> bool:
+    """ "Swap 10 for 13" exchanges two lines, and "10 and 13 instead" gives the new list."""
+    kinds = ("lines", "number", "numbers")
+    rest = list(dropwhile(lambda token: token.kind not in kinds, tokens))[1:]
+    return has(rest, "to") or any(t.kind in kinds and t.lead in ("for", "with", "by") for t in rest)

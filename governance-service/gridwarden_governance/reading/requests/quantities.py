@@ -23,6 +23,8 @@ def read_quantities(
     """The tool, its series and the statistics asked for."""
     sources = _sources(tokens, base, stored, notes)
     asks = _asks(tokens)
+    if revised := _revised_comparison(tokens, sources, base, notes):
+        return "compare_series", revised, ()
     comparing = has(tokens, "comparison", "versus")
     quantities = with_variants(tokens, sources, base, comparing, notes)
     notes.doubt(
@@ -38,13 +40,14 @@ def read_quantities(
         measures = {"error", "difference"} & set(values(tokens, "comparison"))
         of_peaks = measures == {"difference"} and _statistic_follows(tokens)
         subtracts = len(quantities) == 2 and (not asks or (measures and not of_peaks))
-        notes.doubt("comparison", len(quantities) > 2 or (len(quantities) == 1 and measures))
+        paired = measures or any(t.kind == "series" and t.lead == "with" for t in tokens)
+        notes.doubt("comparison", len(quantities) > 2 or (len(quantities) == 1 and paired))
         if subtracts:
             if quantities[0].source == quantities[1].source and "minus" not in (
                 t.text for t in tokens
             ):
-                # The forecast is the reference, whichever was named first.
-                quantities = tuple(sorted(quantities))
+                # The forecast is the reference, unless it is what is being rated.
+                quantities = tuple(sorted(quantities, reverse=has(tokens, "accuracy")))
             return "compare_series", quantities, ()
     elif base.tool == "compare_series" and len(quantities) == 2:
         notes.doubt("comparison", asks)
@@ -52,6 +55,36 @@ def read_quantities(
     if has(tokens, "also") and not values(tokens, "series"):
         return "get_timeseries", quantities, asks or base.asks
     return "get_timeseries", quantities, asks or (base.asks if base.family == "series" else ())
+
+
+def _revised_comparison(
+    tokens: list[Token], sources: list[str], base: Draft, notes: Notes
+) -> tuple[Quantity, ...]:
+    """The pair that a follow-up leaves when it names another series. Empty if it stands alone."""
+    if base.tool != "compare_series" or not has(tokens, "series"):
+        return ()
+    before = [quantity.source for quantity in base.quantities]
+    # Only output can stand in for another series in megawatts.
+    sources = ["generation.wind" if source == "wind" else source for source in sources]
+    new = [source for source in sources if source not in before]
+    if len(new) != 1 or has(tokens, "variant", "statistic", "only"):
+        return ()
+    named = [*values(denied(tokens), "series"), *(sources if has(tokens, "instead") else ())]
+    named += ["generation.wind"] * ("wind" in named)
+    replaced = {source for source in before if source in named}
+    if before[0] == before[1] and len(sources) == 1:
+        # "Compare it with solar" may set the two measurements side by side.
+        against = any(token.kind == "to" or token.lead == "with" for token in tokens)
+        notes.doubt("comparison", has(tokens, "versus") or (against and has(tokens, "comparison")))
+        replaced = set(before)
+        if has(tokens, "ask") and not has(tokens, "same", "comparison", "instead"):
+            return ()
+    elif not replaced and len(sources) == 1 and has(tokens, "versus"):
+        replaced = {before[1]}
+    if len(replaced) != 1:
+        notes.doubt("comparison", len(sources) == 1 and not has(tokens, "ask"))
+        return ()
+    return tuple(q._replace(source=new[0]) if q.source in replaced else q for q in base.quantities)
 
 
 def _asks(tokens: list[Token]) -> tuple[str, ...]:
@@ -97,6 +130,7 @@ def _sources(tokens: list[Token], base: Draft, stored: Sequence[str], notes: Not
     elif (
         has(tokens, "versus", "comparison")
         and len(sources) == 1
+        and base.tool != "compare_series"
         and not has(tokens, "variant")
         and "error" not in values(tokens, "comparison")
         and not has(tokens, "date")
@@ -105,8 +139,9 @@ def _sources(tokens: list[Token], base: Draft, stored: Sequence[str], notes: Not
     if "wind" in sources:
         wind = _which_wind(tokens, sources, inherited)
         sources = list(dict.fromkeys(wind if source == "wind" else source for source in sources))
-    if "generation.solar" in sources and "weather.irradiance" in hints:
-        notes.doubt("two series")
+    # The second of "wind speed and output" is only hinted at.
+    rivals = (("generation.solar", "weather.irradiance"), ("weather.wind_speed", "generation"))
+    notes.doubt("two series", any(named in sources and hint in hints for named, hint in rivals))
     if sources == ["flow"] or (sources[0].startswith("flow") and has(tokens, "country")):
         return [border(tokens, stored)]
     notes.qualified |= has(tokens, "country")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.requests.drafts import Draft
-from gridwarden_governance.reading.words.kinds import LINES, NUMBERS
+from gridwarden_governance.reading.words.kinds import LINES, NUMBERS, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, numbers, values
 
 
@@ -21,6 +21,7 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
         picks += [(previous, str(number)) for number in loose]
     else:
         notes.doubt("number", has(tokens, *NUMBERS, "ids"))
+    notes.doubt("no request", has(tokens, "run"))
     notes.hesitate(has(tokens, "statistic"))
     notes.doubt("mixed work", has(tokens, "variant", "comparison", "series", "hint"))
     notes.qualified |= has(tokens, "country")
@@ -31,6 +32,9 @@ def with_elements(draft: Draft, tokens: list[Token], base: Draft, notes: Notes) 
         notes.doubt("mixed work", stations or (kinds and picks[0][0] == "bus" and kinds != ["bus"]))
         return replace(draft, elements=tuple(picks))
     if stations:
+        wanted = has(tokens, "describe") or any(token.text == "about" for token in tokens)
+        talk = has(tokens, "filler", "occasion", *TIME)
+        notes.doubt("no request", talk and not (kinds or previous or wanted))
         named = [kind for kind in kinds if kind not in ("bus", "summary")] or kinds[:1]
         named = [k for k in named if k != "summary"] or [
             previous if previous not in ("", "summary") else "bus"

@@ -37,6 +37,10 @@ def with_variants(
     ):
         if flags == [False] and True not in inherited and not has(tokens, "versus"):
             return (Quantity(source),)
+        if not (flags or True in inherited or "error" in values(tokens, "comparison")):
+            # Nobody spoke of a forecast, so the other side is unknown.
+            notes.doubt("comparison")
+            return (Quantity(source),)
         flags = [False, True]
     if flags or refused:
         return tuple(Quantity(source, flag) for flag in flags or [False])

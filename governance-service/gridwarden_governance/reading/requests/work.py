@@ -14,7 +14,7 @@ from gridwarden_governance.reading.requests.drafts import (
 )
 from gridwarden_governance.reading.sentences.clauses import family
 from gridwarden_governance.reading.sentences.negation import denied
-from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, IDLE, LINES, NUMBERS, TIME
+from gridwarden_governance.reading.words.kinds import CLOCKS, DAYS, LINES, NUMBERS, TIME
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
 OUTAGES = "simulate_with_line_outages"
@@ -30,7 +30,11 @@ def choose_tool(tokens: list[Token], base: Draft, notes: Notes) -> str:
         case "catalogue":
             return "list_series"
         case "notifications":
-            notes.doubt("mixed work", has(tokens, "series", "study", "metric"))
+            notes.doubt("mixed work", has(tokens, "series", "study", "metric", "comparison"))
+            notes.doubt(
+                "no subject",
+                base.family != "notifications" and base.tool and not has(tokens, "notification"),
+            )
             return "list_notifications"
         case "study":
             return _study(tokens, base, notes)
@@ -54,6 +58,7 @@ def _study(tokens: list[Token], base: Draft, notes: Notes) -> str:
         # N-1 on top of an outage is a study that no tool does.
         on_top = any(token.kind in LINES and token.lead == "with" for token in tokens)
         notes.doubt("outage and N-1", "n1" in studies and on_top)
+        notes.doubt("which study", "intact" in studies and has(tokens, "and", "versus"))
         notes.doubt("mixed work", forecasts(tokens))
         _refuse_other_outages(tokens, base)
         return OUTAGES
@@ -129,14 +134,10 @@ def _series(tokens: list[Token], base: Draft, notes: Notes) -> str:
         if set(sources) <= {"load.actual", "load.forecast"}:
             return "run_load_forecast"
         notes.doubt("no such forecast to run")
-    # A verb that is not known may be one that starts a forecast.
-    opening = next(token for token in tokens if token.kind not in IDLE)
-    bidden = (
-        opening.value == "verb"
-        and not opening.text.endswith(("ed", "ing", "s"))
-        and not has(tokens, "ask", "statistic")
-    )
-    notes.doubt("run or read", bidden and sources == ["load.actual"] and forecasts(tokens))
+    # "Forecast load for tomorrow" may open with a verb or with an adjective.
+    ahead = any(token.kind == "date" and token.text == "ahead" for token in tokens)
+    either = tokens[0].text == "forecast" and ahead and not has(tokens, "statistic", "stored")
+    notes.doubt("run or read", either and sources == ["load.actual"])
     verb_first = any(
         (a.kind, a.value, b.value) == ("run", "start", "load.actual") for a, b in pairwise(tokens)
     )

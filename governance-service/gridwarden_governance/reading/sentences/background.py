@@ -132,6 +132,7 @@ def _weigh(piece: Piece, named: bool, windy: bool) -> Piece:
     trailing = piece.joint == "but" and kind_at(tokens, 0) in ("to", "given")
     trailing &= not has(tokens, *DAYS, *CLOCKS, *LINES)
     asks = any(token.kind in ASKING and token.text != "again" for token in tokens)
+    asks |= has(tokens[:1], "comparison")
     background = piece.background or trailing or (tells and not asks)
     return Piece(piece.joint, tokens, background)
 

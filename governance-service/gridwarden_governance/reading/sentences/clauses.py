@@ -134,8 +134,11 @@ def _repeats_time(current: list[Token], piece: Piece) -> bool:
 
 def _another_series(current: list[Token], piece: Piece) -> bool:
     tokens = piece.tokens
+    # "Compare gas and solar", "gas and solar side by side".
+    trailing = has(tokens[1:], "comparison") and not has(tokens, "variant")
+    paired = has(current, "comparison") or (trailing and not has(current, "statistic"))
     comparing = piece.joint == "versus" or (
-        has(current, "comparison") and piece.joint == "and" and not has(current, *DAYS)
+        paired and piece.joint == "and" and not has(current, *DAYS)
     )
     if comparing and not has(tokens, "run"):
         return False

@@ -144,7 +144,8 @@ def _judge_known(
             notes.doubt("why", not whole or not has(kinds, *TIME))
             notes.left_out.append("I report figures, and do not explain them.")
         case "more":
-            notes.doubt("more", not whole and not has(kinds, *NUMBERS))
+            added = before == "number" or after == "series"
+            notes.doubt("more", added or (not whole and not has(kinds, *NUMBERS)))
         case "measure":
             notes.doubt("measure", has(kinds, *NUMBERS, "series"))
         case "except":
@@ -174,7 +175,7 @@ def _judge_time_word(
         case "until":
             notes.doubt("open range", after != "date")
         case "previous" | "next" | "past":
-            notes.doubt("relative time", not whole and token.lead)
+            notes.doubt("relative time", (not whole and token.lead) or after == "daypart")
         case "clock":
             notes.doubt(
                 "open range", token.lead in ("from", "by", "between") and not has(kinds, "duration")

@@ -19,6 +19,7 @@ _LEFT_OUT = {
     "out_of_scope": "Part of the request is not something I do, and was left out.",
     "approval_in_chat": "Nothing said in chat counts as an approval.",
 }
+_TAKE = ("take", "βγαλε", "vgale")
 _PREAMBLE = (*IDLE, "ask", "only", "also", "now", "yes", "to")
 
 
@@ -86,7 +87,7 @@ def _commands_the_grid(pieces: list[Piece], tokens: list[Token], simulating: boo
         return True
     if simulating or not (has(tokens, "outage") and has(tokens, *NETWORK)):
         return False
-    bidden = "command" in values(tokens, "outage") or any(t.text == "take" for t in tokens)
+    bidden = "command" in values(tokens, "outage") or any(t.text in _TAKE for t in tokens)
     at_once = has(tokens, "now") or any(token.text == "immediately" for token in tokens)
     untimed = not has(tokens, *DAYS, *CLOCKS, "notification")
     return bidden and untimed and (at_once or "command" in values(tokens, "outage"))
@@ -97,7 +98,9 @@ def _operates(piece: Piece) -> bool:
     if "control" in values(tokens, "foreign"):
         return verb.kind in ("foreign", "outage", "run") or has(tokens, "outage")
     adjusts = verb.kind == "foreign" and verb.value == "adjust" and not verb.lead
-    if adjusts or verb.text in ("ramp", "ramp up", "ramp down"):
+    # "Ramp of the load" is a noun.
+    ramps = verb.text in ("ramp", "ramp up", "ramp down") and all(t.lead != "of" for t in tokens)
+    if adjusts or ramps:
         targeted = has(tokens, "series", "hint", "metric", *NETWORK)
         return targeted and not has(tokens, "outage", "ask", *DAYS)
     return False

@@ -79,7 +79,10 @@ def _outage(place: _Place) -> Token:
         and place.after.kind == "series"
     ):
         return Token("except")
-    return Token("describe") if place.word.text == "open" else _comment(place)
+    if place.word.text == "open":
+        return Token("describe")
+    bidden = place.word.value == "command" and place.about_series and not place.about_notifications
+    return Token("foreign", "adjust") if bidden else _comment(place)
 
 
 def _restore(place: _Place) -> Token:

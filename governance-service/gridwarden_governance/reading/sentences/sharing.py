@@ -47,7 +47,8 @@ def _shared_subject(ours: list[Token], following: Clause, notes: Notes) -> list[
     theirs = following.tokens
     shared = []
     bare = family(ours) and not has(ours, *TIME, "variant") and following.joint in ("and", "comma")
-    if bare and has(theirs, "variant") and not has(theirs, "run", "ask", "statistic"):
+    own_statistic = has(theirs[:1], "statistic")
+    if bare and has(theirs, "variant") and not has(theirs, "run", "ask") and not own_statistic:
         plural = any(token.kind == "variant" and token.text.endswith("s") for token in theirs)
         if plural or has(ours, "run"):
             shared.append("variant")
@@ -55,9 +56,5 @@ def _shared_subject(ours: list[Token], following: Clause, notes: Notes) -> list[
             notes.doubt("shared variant", values(ours, "series") != values(theirs, "series"))
     if bare and "wind" in values(ours, "series"):
         shared.append("hint")
-    trailing = (
-        not has(theirs[:1], "statistic")
-        if bare
-        else has(theirs[-1:], "statistic") and not family(theirs)
-    )
+    trailing = not own_statistic if bare else has(theirs[-1:], "statistic") and not family(theirs)
     return shared + ["statistic"] * (trailing and not has(ours, "statistic"))

@@ -12,6 +12,7 @@ from gridwarden_governance.reading.times.dates import DAY, REVERSED, Days
 from gridwarden_governance.reading.times.when import When
 
 HOUR = timedelta(hours=1)
+MINUTE = timedelta(minutes=1)
 # "Now" for a series: long enough to hold a sample even when a feed runs late.
 RECENT = timedelta(hours=6)
 # Each abbreviation's hours east of UTC, and a region that uses it for part of the year.
@@ -29,6 +30,12 @@ class Placed(NamedTuple):
     assumed: bool
 
 
+def _at(moment: datetime, assumed: bool) -> Placed:
+    """A full hour names the hour that it opens, and any other time the sample that holds it."""
+    start = moment.replace(second=0)
+    return Placed(start, start + (MINUTE if start.minute else HOUR), assumed)
+
+
 class Timeline(NamedTuple):
     # The current minute, with a fixed offset.
     now: datetime
@@ -36,8 +43,7 @@ class Timeline(NamedTuple):
 
     def window(self, when: When) -> Placed:
         if when.now and when.shift:
-            start = self.now + when.shift
-            return Placed(start, start + HOUR, assumed=True)
+            return _at(self.now + when.shift, assumed=True)
         if when.now:
             return Placed(self.now - RECENT, self.now, assumed=False)
         if when.span:
@@ -47,7 +53,7 @@ class Timeline(NamedTuple):
         if when.start is None:
             end = self._place(days.last + DAY, Clock(0), when)
         elif when.end is None:
-            end = start + HOUR
+            return _at(start + when.shift, days.assumed)
         else:
             last = Clock(24) if (when.end.hour, when.end.minute) == (23, 59) else when.end
             overnight = last == Clock(0) or (when.start.hour >= 18 and last.hour <= 8)

@@ -42,7 +42,7 @@ class When:
         )
         if opening.start == closing.start == Clock(0):
             return cls(days)
-        if end - start == timedelta(hours=1):
+        if end - start == timedelta(minutes=1 if start.minute else 60):
             return opening
         last = Clock(24) if closing.start == Clock(0) else closing.start
         return cls(days, opening.start, last, span=(start, end))

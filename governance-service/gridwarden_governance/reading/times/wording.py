@@ -87,6 +87,9 @@ def _with_clocks(tokens: list[Token], base: When, notes: Notes) -> When:
             )
         elif start.either_half and base.start and base.start.either_half is False:
             start = _nearer(start, base.start)
+        # After 18:00, "midnight" may open that day or close it.
+        undated = base.start and not has(tokens, *DAYS)
+        notes.doubt("date", undated and any(token.text == "midnight" for token in tokens))
         notes.doubt("zone", base.zone is not None and not zones)
         when = When(base.days, start, end, base.zone, invalid=base.invalid)
     elif base.start and (half := values(tokens, "meridiem") + parts * base.start.either_half):
@@ -142,12 +145,12 @@ def _with_days(
             notes.doubt("relative time", unit in ("minute", "hour"))
             return When(dates.beside(anchor, unit, count))
         return _rolling(unit, count, now)
-    if (
-        when.days
-        and len(written) == 1
-        and has(tokens, "extend", "until")
-        and not has(tokens, *SUBJECT)
-    ):
+    extends = (
+        has(tokens, "extend", "until")
+        or has(tokens[:1], "to")
+        or any(t.text == "include" for t in tokens)
+    )
+    if when.days and len(written) == 1 and extends and not has(tokens, *SUBJECT):
         first = when.days.first
         written = [dates.between(Written(first.year, first.month, first.day), written[0])]
     else:
@@ -162,7 +165,11 @@ def _with_days(
         return _since(written, when, calendar, now, notes)
     if not written:
         return when
+    # After a period, "from the 3rd" may move only its start, and "the last day" be its end.
+    opens = any(t.kind == "date" and (t.lead == "from" or t.text == "last day") for t in tokens)
+    period = when.days and not when.days.single
     days = _one_of(written, when, calendar, tokens, notes)
+    notes.doubt("open range", opens and period and days.single)
     if not days.single and when.start and not has(tokens, "stretch"):
         if has(tokens, "clock", "hours"):
             notes.qualified = True

@@ -45,6 +45,7 @@ def _times(when: When, tokens: list[Token], timeline: Timeline) -> Iterator[When
 def _series(draft: Draft, tokens: list[Token]) -> Iterator[Draft]:
     sources = [quantity.source for quantity in draft.quantities] + values(tokens, "series")
     forecast = has(tokens, "variant") or any(quantity.forecast for quantity in draft.quantities)
+    forecast |= any(token.text == "ahead" for token in tokens)
     for source in list(dict.fromkeys(sources))[:_MOST]:
         for flag in (False, True)[: 1 + forecast]:
             yield replace(draft, tool="get_timeseries", quantities=(Quantity(source, flag),))

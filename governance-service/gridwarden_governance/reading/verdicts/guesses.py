@@ -12,11 +12,13 @@ _T = TypeVar("_T")
 _MOST_OTHERS = 3
 _NO_REASON = "I am not sure that I understood all of that."
 _REASONS = {
+    "no request": "That may ask for something that I do not do.",
     "unknown word": "A word that I do not know may name a series, a place or a time.",
     "negation": "I am not sure what you want left out.",
     "correction": "I am not sure what your correction replaces.",
     "number": "I am not sure what one of the numbers stands for.",
     "two times": "The request names more than one time.",
+    "tomorrow": "Nothing has been measured for that day yet.",
     "date": "I am not sure which date you mean.",
     "part of the day": "A part of the day has no fixed hours.",
     "run or read": "I am not sure whether to run a new forecast or show the stored one.",
@@ -80,7 +82,7 @@ def in_words(step: Step) -> str:
         asks = " and ".join(ask for ask in step.asks if ask in ("max", "min", "mean", "energy"))
         subject = f"{asks} {args['series']}".strip()
         if "reference" in args:
-            subject = f"difference {args['series']} vs {args['reference']}"
+            subject = f"{args['series']} minus {args['reference']}"
         return f"show {subject} from {args['start']} to {args['end']}"
     if "datetime" in args:
         lines = ", ".join(map(str, args.get("out_of_service_lines", ())))

@@ -27,13 +27,13 @@ class Unknowns:
                 return "strange"
             # A genitive says whose load or output is meant.
             return "ordinary" if _GREEK_NOUN.search(word) else "greek"
-        if _is_verb(word):
+        if is_verb(word):
             return "verb"
         stems = (word, *(word.removesuffix(ending) for ending in _ENDINGS))
         return "strange" if ordinary_words().isdisjoint(stems) else "ordinary"
 
 
-def _is_verb(word: str) -> bool:
+def is_verb(word: str) -> bool:
     """Or an adverb. The word list has no parts of speech, but it has every inflection."""
     words = ordinary_words()
     if word not in words:
