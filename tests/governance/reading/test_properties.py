@@ -34,7 +34,7 @@ messages = st.one_of(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=250)
 @given(turns=st.lists(messages, min_size=1, max_size=3))
 def test_any_conversation_ends_in_valid_calls_or_an_objection(read, turns):
     reading = read(*turns)

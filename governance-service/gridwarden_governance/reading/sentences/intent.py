@@ -15,7 +15,7 @@ _COURTESIES = ("please", "pls", "plz", "kindly", "can you", "could you", "just",
 # Kinds whose words bid something else when they open a sentence: "correct the load".
 _IDLE_VERBS = ("filler", "yes", "occasion", "watch")
 _HARMLESS_VERBS = ("do", "go", "try", "use", "dump", "confirm", "verify", "report")
-_HARMLESS_VERBS += ("air", "time", "date", "period", "exactly")
+_HARMLESS = (*_HARMLESS_VERBS, "air", "time", "date", "period", "exactly")
 _NAMES = ("series", "study", "station", "notification")
 _PERSONS = ("i", "ill", "im", "we", "you", "he", "she", "they")
 _OF_FACT = ("who", "when", "why", "did", "has", "have", "was", "were", "is", "are")
@@ -51,7 +51,7 @@ def _is_talk(tokens: list[Token]) -> bool:
 
 
 def _is_content(token: Token) -> bool:
-    idle = token.kind == "filler" and token.text not in _HARMLESS_VERBS
+    idle = token.kind == "filler" and token.text not in _HARMLESS
     return idle and (token.text in _PERSONS or token.value == "comment" or is_verb(token.text))
 
 
@@ -72,7 +72,7 @@ def _bids_another_deed(tokens: list[Token]) -> bool:
         # "Start the gas units."
         plants = any(not source.startswith("load") for source in values(rest, "series"))
         return plants and not has(rest, *_ASKING, "variant", "statistic")
-    idle = verb.kind in _IDLE_VERBS and verb.text not in _HARMLESS_VERBS and is_verb(verb.text)
+    idle = verb.kind in _IDLE_VERBS and verb.text not in _HARMLESS and is_verb(verb.text)
     return idle and has(rest, "series", "notification") and not has(rest, *_ASKING)
 
 
