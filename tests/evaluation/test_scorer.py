@@ -197,6 +197,15 @@ def test_what_happens_is_counted(clean, metric, plant):
     assert run.score.metrics[metric] != before
 
 
+def test_a_time_is_grounded_without_its_fraction_of_a_second(clean):
+    run = clean("notifications")
+    stored = run.event("call_completed")["result"]["notifications"][0]
+    stored["raised_at"] = "2024-03-01T10:15:41.123456Z"
+    for second, grounded in ((41, True), (42, False)):
+        run.reply(commentary=f"Raised at 2024-03-01 12:15:{second} +02:00.")
+        assert run.score.metrics["numeric_grounding"] == grounded
+
+
 def test_an_answer_is_judged_against_the_raw_result_and_not_the_summary(clean):
     run = clean("peak")
     run.event("call_completed")["result"]["curve"]["runs"][0]["values"][0] = 54_321.0

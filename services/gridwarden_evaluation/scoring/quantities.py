@@ -57,6 +57,7 @@ def number_words(text: str) -> list[tuple[str, int | None]]:
 
 def _instant(text: str) -> datetime | None:
     try:
-        return datetime.fromisoformat(text[:11] + text[11:].replace(" ", ""))
+        # A reply shows no fraction of a second.
+        return datetime.fromisoformat(text[:11] + text[11:].replace(" ", "")).replace(microsecond=0)
     except ValueError:
         return None
