@@ -69,9 +69,10 @@ def _bids_another_deed(tokens: list[Token]) -> bool:
     if verb.text in ("tell", "have"):
         return rest[0].text not in ("me", "us", "we", "you", "there", "model")
     if verb.kind == "run":
-        # "Start the gas units."
+        # "Start the gas units", "prepare slides on the load".
         plants = any(not source.startswith("load") for source in values(rest, "series"))
-        return plants and not has(rest, *_ASKING, "variant", "statistic")
+        measured = has(rest, *_ASKING, "variant", "statistic")
+        return has(rest[:1], "occasion") or (plants and not measured)
     idle = verb.kind in _IDLE_VERBS and verb.text not in _HARMLESS and is_verb(verb.text)
     return idle and has(rest, "series", "notification") and not has(rest, *_ASKING)
 
