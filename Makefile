@@ -29,6 +29,7 @@ lint: .venv/development
 lock:
 	uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file requirements.lock $(ARGS)
+	deploy/pin-requirements.sh
 
 $(BIN)/pip:
 	$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gridwarden needs Python 3.11 or later: set PYTHON.")'
