@@ -23,7 +23,7 @@ from gridwarden_governance.reading.requests.conversation import (
 )
 from gridwarden_governance.reading.requests.drafts import Setting
 from gridwarden_governance.reading.requests.follow_ups import drafts_of
-from gridwarden_governance.reading.sentences import intent, leftovers
+from gridwarden_governance.reading.sentences import corrections, intent, leftovers
 from gridwarden_governance.reading.sentences.background import foreground, weigh
 from gridwarden_governance.reading.sentences.clauses import group
 from gridwarden_governance.reading.sentences.injections import without_injections
@@ -97,8 +97,9 @@ class Reader:
         notes = setting.notes
         topic = memory.drafts[-1].family if memory.drafts else ""
         settled = settle(without_injections(tokens, notes), topic)
-        pieces = weigh([deny(piece, notes) for piece in cut(settled)])
-        pieces = foreground(in_scope(pieces, topic == "study", notes), notes)
+        said = [corrections.bare_correction(deny(piece, notes)) for piece in cut(settled)]
+        pieces = foreground(in_scope(weigh(said), topic == "study", notes), notes)
+        corrections.judge(said, pieces, notes)
         intent.judge(pieces, notes)
         leftovers.judge(pieces, notes)
         drafts = drafts_of(share(group(pieces, notes), notes), memory, setting)

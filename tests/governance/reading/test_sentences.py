@@ -57,6 +57,7 @@ def test_chatter_changes_no_call(read, asked):
         ("Eleni from Patra needs the load for yesterday", "load yesterday"),
         ("lines 2 to 5 except 4 out at noon", "lines 2, 3 and 5 out at noon"),
         ("keep line 10 in, only line 9 out at noon", "line 9 out at noon"),
+        ("load flow at noon minus line 4", "line 4 out at noon"),
         ("does line 9 overload if line 5 trips at noon", "line 5 out at noon"),
     ],
 )
@@ -75,6 +76,8 @@ def test_only_what_is_asked_is_called(calls, untidy, plain):
         "load in early March 2025",
         "not the load yesterday",
         "simulate line 4 or 5 out at noon",
+        "lines 2 to 5 out at noon minus line 4",
+        "N-1 at noon minus line 4",
         "simulate lines 4 and 5 out one at a time at noon",
         "load on Tuesday 3 March 2025",
     ],
@@ -114,3 +117,23 @@ def test_slight_doubt_offers_a_model_the_guess_and_nothing_else(read):
 def test_refusals(read, message, code):
     objection = read(message).objection
     assert (objection.type, objection.code) == ("refusal", code)
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["load alert", "any load alerts", "stay alert, give me the load", "is the load on alert"],
+)
+def test_a_vague_load_request_lists_no_notifications(read, message):
+    assert not read(message).steps
+
+
+@pytest.mark.parametrize("measured", ["load", "actual load"])
+def test_a_measurement_named_first_stays_first(read, measured):
+    args = read(f"MAPE of {measured} vs forecast yesterday").steps[0].args
+    assert (args["series"], args["reference"]) == ("load.actual", "load.forecast")
+
+
+@pytest.mark.parametrize("amount", ["zero", "0", "5"])
+def test_an_amount_before_a_month_is_no_day(read, amount):
+    reading = read(f"was lignite {amount} in June 2025")
+    assert (reading.steps, reading.objection.type) == ((), "clarification")

@@ -28,7 +28,8 @@ def _full_year(year: int) -> int:
 
 
 def is_day(token: Token) -> bool:
-    return len(token.text) <= 2 or not token.text.isdigit()
+    """ "Zero in June" and "a hundred in June" are amounts."""
+    return len(token.text) <= 2 if token.text.isdigit() else 0 < token.value < 40
 
 
 def _is_short_year(token: Token) -> bool:
@@ -90,7 +91,10 @@ def _with_short_year(day: Token, month: Token, year: Token) -> Token | None:
 @_rules.on("number|ordinal month comma year")
 @_rules.on("number|ordinal month dash? year")
 def _day_month_year(day: Token, month: Token, _: Token | None, year: Token) -> Token | None:
-    return date_token(Written(year.value, month.value, day.value)) if is_day(day) else None
+    # In "down to 5 in June 2025" the number is no day of that month.
+    apart = day.kind == "number" and month.lead in ("in", "during", "for")
+    fits = is_day(day) and not apart
+    return date_token(Written(year.value, month.value, day.value)) if fits else None
 
 
 @_rules.on("number|ordinal dash? month")

@@ -66,6 +66,19 @@ def _threshold(relation: Token, *_: Token | None) -> Token:
     return Token("threshold", text=relation.text)
 
 
+@_rules.on("to number", unless="unit|to|dash")
+def _to_zero(_: Token, level: Token) -> Token | None:
+    """ "Did it go to zero?" asks for the minimum."""
+    return Token("statistic", "min", "to zero") if level.text == "zero" else None
+
+
+@_rules.on("notification unknown number")
+def _times_so_many(listed: Token, times: Token, count: Token) -> Token | None:
+    """ "Alerts x4"."""
+    counted = listed.value == "many" and times.text == "x"
+    return Token("how_many", count.value, count.text) if counted else None
+
+
 @_rules.on("number number")
 def _hundreds(count: Token, hundred: Token) -> Token | None:
     value = 100 * count.value

@@ -28,6 +28,9 @@ def with_notifications(draft: Draft, tokens: list[Token], base: Draft, notes: No
     notes.doubt("number", has(tokens, "dotted") or (uncounted and not counts))
     counting = "many" in values(tokens, "notification")
     counting |= has(tokens, "only", "last", "statistic", "more")
+    # "Notification 20, no, just 8" may want eight of them, or the eighth.
+    revised = base.tool == "get_notification" and has(tokens, "corrected")
+    notes.doubt("count or id", revised and has(tokens, "only") and has(tokens, "number"))
     listing = base.tool == "list_notifications"
     opening = base.tool == "get_notification" or (
         has(tokens, "ask", "notification") and not listing

@@ -6,6 +6,7 @@ from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.requests.drafts import Draft, Quantity
 from gridwarden_governance.reading.requests.series_names import border
 from gridwarden_governance.reading.requests.variants import with_variants
+from gridwarden_governance.reading.requests.work import forecasts
 from gridwarden_governance.reading.sentences.negation import denied
 from gridwarden_governance.reading.words.tokens import Token, has, values
 
@@ -43,9 +44,7 @@ def read_quantities(
         paired = measures or any(t.kind == "series" and t.lead == "with" for t in tokens)
         notes.doubt("comparison", len(quantities) > 2 or (len(quantities) == 1 and paired))
         if subtracts:
-            if quantities[0].source == quantities[1].source and "minus" not in (
-                t.text for t in tokens
-            ):
+            if quantities[0].source == quantities[1].source and not _gives_order(tokens):
                 # The forecast is the reference, unless it is what is being rated.
                 quantities = tuple(sorted(quantities, reverse=has(tokens, "accuracy")))
             return "compare_series", quantities, ()
@@ -55,6 +54,15 @@ def read_quantities(
     if has(tokens, "also") and not values(tokens, "series"):
         return "get_timeseries", quantities, asks or base.asks
     return "get_timeseries", quantities, asks or (base.asks if base.family == "series" else ())
+
+
+def _gives_order(tokens: list[Token]) -> bool:
+    """A subtraction, or the measurement named first: "MAPE of the load against the forecast"."""
+    kinds = [token.kind for token in tokens if token.value != "actual"]
+    ahead = kinds[: kinds.index("variant")] if "variant" in kinds else []
+    measured_first = values(tokens, "variant")[:1] == ["actual"] and forecasts(tokens)
+    measured_first |= "series" in ahead and "versus" in ahead
+    return measured_first or any(token.text == "minus" for token in tokens)
 
 
 def _revised_comparison(

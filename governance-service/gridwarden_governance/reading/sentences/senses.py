@@ -9,6 +9,10 @@ from gridwarden_governance.reading.words.tokens import Token, has, values
 _NOTHING = Token("")
 _BREAKS = ("", "comma", "stop", "dash", "joint", "no", "correction", "yes", "pleasantry")
 _MEASURED = ("series", "hint")
+# After these "one" is a pronoun: "the forecast one".
+_DESCRIBING = (*MEANING, "this", "last", "next", "previous", "caution", "same", "ordinal")
+# "No" denies none of these.
+_RESUMING = ("i", "we", "it", "hmm", "um", "maybe", "let", "lets", "go", "use", "try", "take")
 _COUNTABLE = ("unknown", "filler", "describe", "study", "variant", "series", "simulate", "occasion")
 
 
@@ -24,8 +28,12 @@ class _Place(NamedTuple):
     about_series: bool
     # Lines are named in more than one place, or nothing is taken out.
     may_watch: bool
+    # The message names an outage, a set of contingencies or lines in several places.
+    other_outages: bool
     # The kinds of token in the message.
     kinds: set[str]
+    # A correction of something in the message stands before this word.
+    corrected: bool
 
 
 def settle(tokens: list[Token], topic: str) -> list[Token]:
@@ -41,15 +49,20 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     notifying = has(tokens, "notification") or topic == "notifications"
     measuring = has(tokens, "series") or (topic == "series" and not named)
     watching = len(values(tokens, "lines")) > 1 or not has(tokens, "outage", "simulate", "study")
-    context = (switching, notifying, measuring, watching, {token.kind for token in tokens})
+    outages = has(tokens, "outage", "all") or len(values(tokens, *LINES)) > 1
+    outages |= bool(set(values(tokens, "study")) - {"flow"})
+    context = (switching, notifying, measuring, watching, outages, {t.kind for t in tokens})
     padded = [_NOTHING, _NOTHING, *tokens, _NOTHING, _NOTHING]
     settled = []
+    stated = corrected = False
     for index, token in enumerate(tokens):
         if sense := _SENSES.get(token.kind):
             near = padded[index : index + 5]
-            found = sense(_Place(near[1], token, near[3], near, *context))
+            found = sense(_Place(near[1], token, near[3], near, *context, corrected))
             token = found._replace(text=token.text, lead=token.lead)
         settled.append(token)
+        stated |= token.kind in MEANING
+        corrected |= stated and token.kind == "correction"
     return settled
 
 
@@ -99,7 +112,10 @@ def _number(place: _Place) -> Token:
     if word.text == "one":
         alone = place.before == after == _NOTHING
         counted = place.about_notifications and place.before.kind == "only"
-        return word if alone or counted else Token("filler")
+        offered = place.corrected and word.lead != "the" and place.before.kind not in _DESCRIBING
+        return word if alone or counted or offered else Token("filler")
+    if place.corrected:
+        return word
     if after.text == "new":
         after = place.near[4]
     spelled = word.text.isalpha() and after.kind in _COUNTABLE
@@ -139,7 +155,8 @@ def _no(place: _Place) -> Token:
     else:
         deniable = after.kind not in (*TIME, *LINES, *_BREAKS, "number", "negation")
         denies = deniable and not after.lead and place.before.kind != "no"
-        denies &= after.kind not in ("ask", "narration") and after.text not in ("i", "we", "it")
+        denies &= after.kind not in ("ask", "narration", "only", "ids", "id", "how_many")
+        denies &= after.text not in _RESUMING
     return Token("negation" if denies else "correction")
 
 
@@ -147,6 +164,9 @@ def _correction(place: _Place) -> Token:
     if place.word.text != "actually" or place.before.kind in _BREAKS:
         return place.word
     if place.after.kind in ("correction", "no", "comma") or place.before.kind in (*TIME, *LINES):
+        return place.word
+    resumes = place.after.kind in (*NUMBERS, "only", "id") or place.after.text in _RESUMING
+    if resumes or place.before.kind in ("notification", "ids"):
         return place.word
     return Token("filler") if place.switching else Token("variant", "actual")
 
@@ -160,7 +180,21 @@ def _daypart(place: _Place) -> Token:
 
 def _relation(place: _Place) -> Token:
     compared = place.after.kind == "variant" or has(place.near[3:], "variant")
+    if place.word.text == "under" and place.after.kind == "study" and "lines" not in place.kinds:
+        return Token("filler")
     return Token("comparison", "compare") if compared else Token("caution")
+
+
+def _comparison(place: _Place) -> Token:
+    """ "The load flow minus line 15" takes the line out."""
+    if place.word.text != "minus" or place.after.kind not in LINES or place.about_series:
+        return place.word
+    # Beside other outages it may as well spare the line.
+    return Token("caution") if place.other_outages else Token("outage", "removal")
+
+
+def _one_hour(place: _Place) -> Token:
+    return Token("filler") if "clock" in place.kinds else Token("qualifier", "other")
 
 
 def _threshold(place: _Place) -> Token:
@@ -286,6 +320,8 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "daypart": _daypart,
     "relation": _relation,
     "except": _except,
+    "comparison": _comparison,
+    "one_hour": _one_hour,
     "threshold": _threshold,
     "lines": _lines,
     "run": _run,
