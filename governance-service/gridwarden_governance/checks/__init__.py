@@ -31,8 +31,10 @@ def was_parsed(attempt: Attempt) -> None:
 
 
 def is_whitelisted(attempt: Attempt) -> None:
-    if attempt.tool not in WHITELIST or attempt.tool not in attempt.policy.rules:
+    if attempt.tool not in WHITELIST:
         raise refusal("unknown_tool", f"That is not one of my tools. {notices.ABILITIES}")
+    if attempt.tool not in attempt.policy.rules:
+        raise refusal("unknown_tool", "This installation's policy has switched that tool off.")
 
 
 def role_allows(attempt: Attempt) -> None:

@@ -57,5 +57,5 @@ def real_grid_command() -> ObjectionError:
 def approval_in_chat() -> ObjectionError:
     return refusal(
         "approval_in_chat",
-        "A proposal cannot be approved or rejected in chat. Use its Approve or Reject button.",
+        "A proposal cannot be approved or rejected in chat. Decide it where it is shown.",
     )

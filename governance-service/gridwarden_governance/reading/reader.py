@@ -91,7 +91,7 @@ class Reader:
             )
         if has(words, "cancel") and len(words) < 4 and not has(words, "series", "study"):
             raise objections.refusal(
-                "cancelled", "Nothing was run. A proposal is withdrawn with its Reject button."
+                "cancelled", "Nothing was run. To withdraw a proposal, reject it."
             )
         tokens = read_phrases(words, self._network)
         notes = setting.notes

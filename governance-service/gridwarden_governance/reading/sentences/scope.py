@@ -100,7 +100,8 @@ def _operates(piece: Piece) -> bool:
     adjusts = verb.kind == "foreign" and verb.value == "adjust" and not verb.lead
     # "Ramp of the load" is a noun.
     ramps = verb.text in ("ramp", "ramp up", "ramp down") and all(t.lead != "of" for t in tokens)
-    if adjusts or ramps:
+    starts = verb.text == "start" and "generator" in values(tokens, "element")
+    if adjusts or ramps or starts:
         targeted = has(tokens, "series", "hint", "metric", *NETWORK)
         return targeted and not has(tokens, "outage", "ask", *DAYS)
     return False
