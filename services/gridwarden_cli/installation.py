@@ -18,7 +18,7 @@ class Installation(Frozen):
     url: str
     tokens: dict[str, str]
     services: dict[str, RunningService]
-    # What the options of `up` set.
+    # What the options of `up` set, and the files that its environment names.
     settings: dict[str, str] = Field(default_factory=dict)
 
 

@@ -31,6 +31,7 @@ POLL_S = 0.1
 
 # Each service, and those that it calls. It gets their credentials and its own, and no other.
 _CALLS = {"gateway": ("governance",), "governance": ("twin", "audit"), "twin": (), "audit": ()}
+_FILE_SETTINGS = ("policy_file", "vocabulary_file", "network", "network_mapping", "audit_key_file")
 _log = logging.getLogger(__name__)
 
 
@@ -98,7 +99,7 @@ def run(
             current = installation.Installation(
                 url=services[-1].url,
                 tokens=tokens,
-                settings=dict(settings),
+                settings={**_named_files(), **settings},
                 services={
                     service.name: installation.RunningService(
                         url=service.url, pid=service.process.pid
@@ -130,6 +131,12 @@ def in_background(
             yield ready.result()
         finally:
             stopping.set()
+
+
+def _named_files() -> dict[str, str]:
+    """For the doctor, which runs in another terminal. Other settings may hold secrets."""
+    given = {name: os.environ.get(variable(name)) for name in _FILE_SETTINGS}
+    return {name: str(Path(path).resolve()) for name, path in given.items() if path}
 
 
 def _start(

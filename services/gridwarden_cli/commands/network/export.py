@@ -42,7 +42,7 @@ def command(data_dir: Path, at: str | None, out: Path) -> None:
     async def export() -> tuple[str, list[str]]:
         async with open_resources(settings) as resources:
             net, doubts = await export_case(resources, time)
-            return pp.to_json(net), [f"Wrote {'; '.join(resources.grid.sources)}.", *doubts]
+            return pp.to_json(net), [f"Wrote {out}: {'; '.join(resources.grid.sources)}.", *doubts]
 
     text, notes = asyncio.run(export())
     out.write_text(text, encoding="utf-8")
