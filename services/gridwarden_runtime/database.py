@@ -136,12 +136,11 @@ def _async_url(url: str) -> URL:
 
 def _postgres_engine(url: URL) -> AsyncEngine:
     tls = urlencode({name: url.query[name] for name in _TLS_OPTIONS if name in url.query})
-    return create_async_engine(
+    engine = create_async_engine(
         url.difference_update_query(_TLS_OPTIONS),
         pool_size=8,
         max_overflow=4,
         pool_timeout=STATEMENT_TIMEOUT_S,
-        pool_pre_ping=True,
         hide_parameters=True,
         json_serializer=partial(json.dumps, allow_nan=False),
         connect_args={
@@ -150,6 +149,14 @@ def _postgres_engine(url: URL) -> AsyncEngine:
             "command_timeout": STATEMENT_TIMEOUT_S,
         },
     )
+
+    # asyncpg sees its socket close, which spares the three round trips of SQLAlchemy's ping.
+    @event.listens_for(engine.sync_engine, "checkout")
+    def replace_if_closed(connection: Any, *_: object) -> None:
+        if connection.driver_connection.is_closed():
+            raise exc.DisconnectionError
+
+    return engine
 
 
 def _sqlite_engine(url: URL) -> AsyncEngine:

@@ -59,6 +59,9 @@ class Runs:
             return await self._ledger.deliver(run, None, notices.TWIN_UNAVAILABLE)
         if run.planner == "rules" and run.reading.certainty != "sure":
             return await self._ledger.deliver(run, known)
+        # The rules' first call comes at once, so the run's start can share that call's write.
+        if run.planner == "model":
+            await self._ledger.record(run)
         await self._keep(run)
         zone, policy = self._with.settings.timezone, self._with.policy
         return Briefing(
@@ -91,6 +94,7 @@ class Runs:
         result = await self._calls.attempt(run, user, known, action)
         if isinstance(result, Reply):
             return result
+        await self._ledger.record(run)
         await self._keep(run)
         is_sure = run.reading and run.reading.certainty == "sure"
         return result.model_copy(
@@ -147,7 +151,6 @@ class Runs:
         return session_id
 
     async def _keep(self, run: Run) -> None:
-        await self._ledger.record(run)
         ttl_s = self._with.settings.run_deadline_s + GRACE_S
         await self._with.ephemeral.put(_key(run.user, run.run_id), run.model_dump_json(), ttl_s)
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, SerializeAsAny
 
 from gridwarden_contracts.base import Frozen, JsonObject
-from gridwarden_contracts.events import Event
+from gridwarden_contracts.events import Event, RunStarted
 from gridwarden_contracts.reading import Option, Reading, Step
 from gridwarden_contracts.replies import Call, Fact, Planner, ReplyType
 from gridwarden_contracts.summaries import Summary
@@ -63,7 +63,8 @@ class Run(BaseModel):
     # Why the last blocked call was blocked: the reply, if nothing comes to run.
     obstacle: Notice | None = None
     spent_ms: dict[str, float] = Field(default_factory=dict)
-    unrecorded: list[Event] = Field(default_factory=list, exclude=True)
+    # Only its start can still be unrecorded when a run is stored.
+    unrecorded: list[SerializeAsAny[RunStarted | Event]] = Field(default_factory=list)
 
     @property
     def facts(self) -> list[Fact]:

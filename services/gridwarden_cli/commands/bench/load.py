@@ -81,7 +81,7 @@ def _target(url: str | None, store: str) -> Iterator[tuple[str, str, dict[str, i
         }
         if store == "postgres":
             settings["database_url"] = f"{held.enter_context(servers.postgres()).url}/postgres"
-            settings["redis_url"] = held.enter_context(servers.redis()).url
+            settings["redis_url"] = held.enter_context(servers.redis(persistence="none")).url
         local = held.enter_context(launcher.in_background(folder, settings))
         pids = {name: service.pid for name, service in local.services.items()}
         yield local.url, local.tokens["operator"], pids
