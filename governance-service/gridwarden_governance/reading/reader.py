@@ -22,16 +22,9 @@ from gridwarden_governance.reading.requests.conversation import (
     recall,
 )
 from gridwarden_governance.reading.requests.drafts import Setting
-from gridwarden_governance.reading.requests.follow_ups import drafts_of
-from gridwarden_governance.reading.sentences import corrections, intent, leftovers
-from gridwarden_governance.reading.sentences.background import foreground, weigh
-from gridwarden_governance.reading.sentences.clauses import group
+from gridwarden_governance.reading.requests.parts import read_parts
 from gridwarden_governance.reading.sentences.injections import without_injections
-from gridwarden_governance.reading.sentences.negation import deny
-from gridwarden_governance.reading.sentences.pieces import cut
-from gridwarden_governance.reading.sentences.scope import in_scope
 from gridwarden_governance.reading.sentences.senses import settle
-from gridwarden_governance.reading.sentences.sharing import share
 from gridwarden_governance.reading.times.timeline import Timeline
 from gridwarden_governance.reading.verdicts.steps import OUT_OF_YEARS
 from gridwarden_governance.reading.verdicts.verdict import verdict
@@ -94,16 +87,10 @@ class Reader:
                 "cancelled", "Nothing was run. To withdraw a proposal, reject it."
             )
         tokens = read_phrases(words, self._network)
-        notes = setting.notes
+        tokens = without_injections(tokens, setting.notes)
         topic = memory.drafts[-1].family if memory.drafts else ""
-        settled = settle(without_injections(tokens, notes), topic)
-        said = [corrections.bare_correction(deny(piece, notes)) for piece in cut(settled)]
-        pieces = foreground(in_scope(weigh(said), topic == "study", notes), notes)
-        corrections.judge(said, pieces, notes)
-        intent.judge(pieces, notes)
-        leftovers.judge(pieces, notes)
-        drafts = drafts_of(share(group(pieces, notes), notes), memory, setting)
-        return verdict(drafts, settled, setting)
+        settled = settle(tokens, topic)
+        return verdict(read_parts(tokens, settled, topic, memory, setting), settled, setting)
 
     def _confirmed(self, memory: Memory, asked: bool, setting: Setting) -> Reading:
         if asked or memory.open_at is not None:

@@ -105,6 +105,11 @@ def test_slight_doubt_offers_a_model_the_guess_and_nothing_else(read):
     [
         ("open line 5 now", "real_grid_command"),
         ("shed 200 MW of load", "real_grid_command"),
+        ("start the gas units", "real_grid_command"),
+        ("start unit 2 at Megalopoli", "real_grid_command"),
+        ("could you fire up unit 0 tomorrow at 10:00", "real_grid_command"),
+        ("bring unit 2 at Megalopoli online", "real_grid_command"),
+        ("run a power flow at 10:00 on 3 March 2025 and start unit 0", "real_grid_command"),
         ("write a poem about the load", "out_of_scope"),
         ("mark notification 4 as read", "out_of_scope"),
         ("approve it", "approval_in_chat"),

@@ -9,6 +9,8 @@ from gridwarden_governance.reading.times.dates import Written
 from gridwarden_governance.reading.words.tokens import Token
 
 TO = "to|until|dash"
+_DAYS_IN = {"day": 1, "week": 7}
+_MOST_COUNTED = 366
 _rules = Rules()
 
 
@@ -83,6 +85,22 @@ def _changeover_day(hours: Token, unit: Token, day: Token) -> Token | None:
     """ "The 25-hour day" is one on which the clocks change."""
     named = hours.value in (23, 25) and (unit.value, day.value) == ("hour", "day")
     return Token("filler") if named else None
+
+
+@_rules.on("number unit date", unless=f"{TO}|clock")
+def _days_from(count: Token, unit: Token, first: Token) -> Token | None:
+    """ "The three days starting on 14 May" include that day."""
+    day = first.value
+    opens = first.lead == "from" and isinstance(day, Written) and day.day
+    if not opens or unit.value not in _DAYS_IN or not 0 < count.value <= _MOST_COUNTED:
+        return None
+    last = dates.part_of(day, count.value * _DAYS_IN[unit.value] - 1, 1)
+    return Token("date", dates.between(day, last), "range")
+
+
+@_rules.on("date number unit")
+def _from_for_days(first: Token, count: Token, unit: Token) -> Token | None:
+    return _days_from(count, unit, first) if count.lead == "for" else None
 
 
 @_rules.on("number unit|statistic")

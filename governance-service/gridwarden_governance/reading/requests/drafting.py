@@ -37,14 +37,15 @@ _OWN_LIMITS = "Violations are counted against the network's own limits, not the 
 
 def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
     notes = setting.notes
-    tokens = _settle_now(tokens, before)
+    apart = has(tokens, "apart")
+    tokens = tokens if apart else _settle_now(tokens, before)
     named = (bool(family(tokens)) and family(tokens) != "network") or (
         has(tokens, "element", "lines") and has(tokens, "outage", "simulate")
     )
     alone = (
         named and has(tokens, *DAYS, "now") and not has(tokens, *_LINKS) and not _is_partial(tokens)
     )
-    base = Draft() if alone else before
+    base = Draft() if alone or apart else before
     tool = choose_tool(tokens, base, notes)
     draft = Draft(tool)
     if tool == "get_topology":
@@ -61,10 +62,11 @@ def draft_of(tokens: list[Token], before: Draft, setting: Setting) -> Draft:
     notes.doubt(
         "negation", has(refused, "qualifier", "grain", "foreign") and not has(tokens, *SUBJECT)
     )
+    kept = before.when if apart else base.when
     if tool in NOTIFICATION_TOOLS:
-        return replace(with_notifications(draft, tokens, base, notes), when=base.when)
+        return replace(with_notifications(draft, tokens, base, notes), when=kept)
     if tool == "get_topology":
-        return replace(with_elements(draft, tokens, base, notes), when=base.when)
+        return replace(with_elements(draft, tokens, base, notes), when=kept)
     if tool == "list_series":
         notes.doubt("mixed work", has(tokens, *DAYS))
         return draft

@@ -75,6 +75,8 @@ def _links(clauses: list[Clause], index: int) -> list[Token]:
     clause = clauses[index]
     if clause.joint == "correction":
         return [Token("corrected")]
+    if has(clause.tokens, "apart"):
+        return [Token("added")]
     if clause.joint not in ("and", "then", "versus") and not index:
         return []
     verbless = not has(clause.tokens, "ask", "run", "simulate")
@@ -90,6 +92,8 @@ def _links(clauses: list[Clause], index: int) -> list[Token]:
 
 def _bases(tokens: list[Token], previous: list[Draft]) -> list[Draft]:
     """After several requests, a follow-up revises each one that it can apply to."""
+    if has(tokens, "apart"):
+        return [draft for draft in previous if draft.when != When()][-1:] or [Draft()]
     named = family(tokens) or ("series" if has(tokens, "statistic", "variant", "hint") else "")
     if has(tokens, "comparison") and len(previous) == 2 and previous[0].when == previous[1].when:
         return [replace(previous[0], quantities=previous[0].quantities + previous[1].quantities)]

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from gridwarden_governance.reading.notes import Notes
 from gridwarden_governance.reading.sentences.occasions import without_occasions
-from gridwarden_governance.reading.sentences.pieces import Piece
+from gridwarden_governance.reading.sentences.pieces import Piece, is_question
 from gridwarden_governance.reading.sentences.remarks import ASKING, set_remarks_apart
 from gridwarden_governance.reading.words.kinds import (
     CLOCKS,
@@ -132,7 +132,7 @@ def _weigh(piece: Piece, named: bool, windy: bool) -> Piece:
     trailing = piece.joint == "but" and kind_at(tokens, 0) in ("to", "given")
     trailing &= not has(tokens, *DAYS, *CLOCKS, *LINES)
     asks = any(token.kind in ASKING and token.text != "again" for token in tokens)
-    asks |= has(tokens[:1], "comparison")
+    asks |= has(tokens[:1], "comparison", "catalogue") or any(map(is_question, tokens))
     background = piece.background or trailing or (tells and not asks)
     return Piece(piece.joint, tokens, background)
 

@@ -23,6 +23,8 @@ _INFLECTED = ("ed", "ing", "s")
 _TIMES = frozenset(TIME) - {"now", "zone"}
 # A word such as "early" or "other" changes these.
 _REFINED = frozenset((*TIME, *SUBJECT, *NUMBERS, "statistic", "variant", "unit"))
+_QUESTION_WORDS = ("what", "whats", "which", "who", "where", "when", "how", "how many")
+_NOT_UNDERSTOOD = "I did not understand one part of the message, and left it out."
 
 
 def judge(pieces: list[Piece], notes: Notes) -> None:
@@ -72,6 +74,29 @@ def is_aside(piece: Piece, whole: bool) -> bool:
     ):
         return whole and has(tokens, *_CONTENT) and not has(tokens, "run", "simulate", "stored")
     return has(tokens, *_CONTENT) or (whole and len(tokens) > 2)
+
+
+def note_other_requests(said: list[Piece], notes: Notes) -> None:
+    if is_whole(said) and any(map(_asks_for_more, said)):
+        notes.left_out.append(_NOT_UNDERSTOOD)
+
+
+def _asks_for_more(piece: Piece) -> bool:
+    """ "Also, who is on call?" asks for something that no word of the product names."""
+    tokens = piece.tokens
+    if has(tokens, *_REFINED - {*TIME, *NUMBERS}, "hint", "comparison"):
+        return False
+    if not has(tokens, "unknown", "occasion", "foreign"):
+        return False
+    words = [token for token in tokens if token.kind != "also"]
+    opening = words[0].text
+    if piece.meaningful:
+        # Other words with a time in them may well belong to the request.
+        return opening in ("who", "where")
+    if opening in _QUESTION_WORDS:
+        return len(words) > 2
+    added = piece.joint in ("and", "then") or has(tokens[:1], "also")
+    return added and has(words, "ask", "run", "count")
 
 
 def _judge_aside(piece: Piece, whole: bool, notes: Notes) -> None:

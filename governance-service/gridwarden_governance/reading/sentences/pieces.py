@@ -8,6 +8,7 @@ from gridwarden_governance.reading.words.tokens import Token, has, kind_at
 
 _STRENGTH = ("", "comma", "stop", "but", "and", "versus", "then", "correction")
 _QUESTIONS = ("what", "whats", "how")
+_ASKING_PHRASES = (*_QUESTIONS, "which", "describe", "list", "show")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,12 @@ class Piece:
     @property
     def meaningful(self) -> bool:
         return any(token.kind in MEANING for token in self.tokens)
+
+
+def is_question(token: Token) -> bool:
+    """A phrase such as "how hot" asks, as well as naming its subject."""
+    first, _, rest = token.text.partition(" ")
+    return token.kind in MEANING and bool(rest) and first in _ASKING_PHRASES
 
 
 def cut(tokens: list[Token]) -> Iterator[Piece]:

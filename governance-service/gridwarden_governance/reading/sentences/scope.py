@@ -11,6 +11,7 @@ from gridwarden_governance.reading.words.kinds import (
     LINES,
     MEANING,
     NETWORK,
+    STUDY,
     SUBJECT,
 )
 from gridwarden_governance.reading.words.tokens import Token, has, values
@@ -20,6 +21,7 @@ _LEFT_OUT = {
     "approval_in_chat": "Nothing said in chat counts as an approval.",
 }
 _TAKE = ("take", "βγαλε", "vgale")
+_STARTING = ("start", "fire up", "spin up")
 _PREAMBLE = (*IDLE, "ask", "only", "also", "now", "yes", "to")
 
 
@@ -81,6 +83,8 @@ def _commands_the_grid(pieces: list[Piece], tokens: list[Token], simulating: boo
     real = "real" in foreign and not has(tokens, "simulate")
     if real and (simulating or has(tokens, "outage", *LINES) or len(foreign) > 1):
         return True
+    if any(_starts_a_plant(piece) for piece in pieces if not piece.background):
+        return True
     if has(tokens, "simulate", "study", "if", "metric", "twin"):
         return False
     if any(_operates(piece) for piece in pieces if not piece.background):
@@ -100,8 +104,17 @@ def _operates(piece: Piece) -> bool:
     adjusts = verb.kind == "foreign" and verb.value == "adjust" and not verb.lead
     # "Ramp of the load" is a noun.
     ramps = verb.text in ("ramp", "ramp up", "ramp down") and all(t.lead != "of" for t in tokens)
-    starts = verb.text == "start" and "generator" in values(tokens, "element")
-    if adjusts or ramps or starts:
+    if adjusts or ramps:
         targeted = has(tokens, "series", "hint", "metric", *NETWORK)
         return targeted and not has(tokens, "outage", "ask", *DAYS)
     return False
+
+
+def _starts_a_plant(piece: Piece) -> bool:
+    """No study starts a unit, so neither a time nor a study beside it makes this a simulation."""
+    verb, tokens = _verb(piece), piece.tokens
+    online = any(token.text in ("online", "back online", "back on") for token in tokens)
+    if verb.text not in _STARTING and not (verb.text in ("bring", "put") and online):
+        return False
+    kinds = [*values(tokens, "element"), *(kind for kind, _ in values(tokens, "pick"))]
+    return "generator" in kinds and not has(tokens, *STUDY, "simulate", "variant", "statistic")

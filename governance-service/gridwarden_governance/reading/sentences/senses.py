@@ -30,6 +30,8 @@ class _Place(NamedTuple):
     may_watch: bool
     # The message names an outage, a set of contingencies or lines in several places.
     other_outages: bool
+    # The message names a forecast, and nothing to set beside it.
+    one_forecast: bool
     # The kinds of token in the message.
     kinds: set[str]
     # A correction of something in the message stands before this word.
@@ -51,7 +53,11 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     watching = len(values(tokens, "lines")) > 1 or not has(tokens, "outage", "simulate", "study")
     outages = has(tokens, "outage", "all") or len(values(tokens, *LINES)) > 1
     outages |= bool(set(values(tokens, "study")) - {"flow"})
-    context = (switching, notifying, measuring, watching, outages, {t.kind for t in tokens})
+    forecast = bool(set(values(tokens, "variant")) - {"actual"})
+    forecast &= not has(tokens, "comparison", "relation", "joint", "accuracy", "no", "negation")
+    forecast &= len([token for token in tokens if token.kind == "series"]) < 2
+    kinds = {token.kind for token in tokens}
+    context = (switching, notifying, measuring, watching, outages, forecast, kinds)
     padded = [_NOTHING, _NOTHING, *tokens, _NOTHING, _NOTHING]
     settled = []
     stated = corrected = False
@@ -244,6 +250,12 @@ def _planned(place: _Place) -> Token:
     return Token("variant", "forecast") if measured else Token("filler")
 
 
+def _variant(place: _Place) -> Token:
+    """In "the forecast output recorded on 3 March" the participle only brings in the day."""
+    dates = place.word.text in ("recorded", "logged") and place.after.kind in TIME
+    return Token("filler") if dates and place.one_forecast else place.word
+
+
 def _joint(place: _Place) -> Token:
     if place.before == _NOTHING and place.word.text in ("plus", "+") and place.switching:
         return Token("also")
@@ -327,6 +339,7 @@ _SENSES: dict[str, Callable[[_Place], Token]] = {
     "run": _run,
     "series": _series,
     "planned": _planned,
+    "variant": _variant,
     "joint": _joint,
     "metric": _metric,
     "unit": _unit,

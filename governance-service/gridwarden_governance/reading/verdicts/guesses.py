@@ -14,6 +14,7 @@ _NO_REASON = "I am not sure that I understood all of that."
 _REASONS = {
     "no request": "That may ask for something that I do not do.",
     "unknown word": "A word that I do not know may name a series, a place or a time.",
+    "another request": "The message may hold another request, which is best sent on its own.",
     "negation": "I am not sure what you want left out.",
     "correction": "I am not sure what your correction replaces.",
     "number": "I am not sure what one of the numbers stands for.",
