@@ -4,6 +4,7 @@ from pathlib import Path
 
 import asyncpg
 import pytest
+import redis
 from hypothesis import HealthCheck, settings
 
 from tests.support import servers
@@ -74,6 +75,10 @@ async def running_stack(new_database, request, tmp_path_factory):
     """The local defaults with SQLite, and Redis with PostgreSQL."""
     url = await new_database()
     redis_url = request.getfixturevalue("redis_url") if url.startswith("postgres") else None
+    if redis_url:
+        # The server outlives a stack, and with it the rate counters of an earlier clock.
+        with redis.Redis.from_url(redis_url) as server:
+            server.flushall()
     async with Stack(tmp_path_factory.mktemp("stack"), url, redis_url).running() as stack:
         yield stack
 

@@ -1,6 +1,7 @@
 """Runs one service under uvicorn: `python -m gridwarden_SERVICE`."""
 
 import argparse
+import gc
 import logging
 import os
 import signal
@@ -45,6 +46,8 @@ def serve(
     except GridwardenError as error:
         logging.getLogger(__name__).critical(error.detail)
         sys.exit(1)
+    # What start-up made lives for good, so no collection in a request needs to walk it.
+    gc.freeze()
     uvicorn.run(
         app,
         host=options.host,

@@ -26,7 +26,7 @@ def number(
     return [
         Fact(
             **{
-                **dict(measure),
+                **vars(measure),
                 "time": measure.time and times.local(measure.time, zone),
                 "until": measure.until and times.local(measure.until, zone),
             },

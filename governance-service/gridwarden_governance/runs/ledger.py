@@ -88,7 +88,7 @@ class Ledger:
         run.note(
             events.CallCompleted,
             **named,
-            **dict(outcome),
+            **vars(outcome),
             duration_ms=duration_ms,
             key=proposal_id and end_key(proposal_id),
         )
