@@ -11,7 +11,7 @@ run: .venv/product
 install: .venv/product
 
 test: lint
-	$(PYTEST) -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
 
 test-slow: .venv/development
 	$(PYTEST) -m slow $(ARGS)

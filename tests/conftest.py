@@ -1,3 +1,4 @@
+import gc
 import os
 import uuid
 from pathlib import Path
@@ -18,6 +19,20 @@ settings.load_profile("seeded")
 # A developer's own settings must not point a test at a real installation.
 for name in [name for name in os.environ if name.startswith("GRIDWARDEN_")]:
     del os.environ[name]
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file stays on one worker, and so do all the files that share the long evaluation."""
+    evaluating = {item.path for item in items if "evaluated" in item.fixturenames}
+    for item in items:
+        group = "evaluated" if item.path in evaluating else item.nodeid.partition("::")[0]
+        item.add_marker(pytest.mark.xdist_group(group))
+
+
+def pytest_collection_finish():
+    # Otherwise every full collection walks all that the libraries made at import.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")
@@ -94,7 +109,10 @@ def stack(running_stack):
 @pytest.fixture(scope="session")
 async def standing_clients(running_stack):
     """Building an application takes longer than most tests, so these two are shared."""
-    async with running_stack.client() as rules, running_stack.client(planner="model") as model:
+    async with (
+        running_stack.client(sweep_interval_s=0.5) as rules,
+        running_stack.client(planner="model", sweep_interval_s=60) as model,
+    ):
         yield {"rules": rules, "model": model}
 
 
