@@ -1,6 +1,6 @@
 """Instants on the control room's clock."""
 
-from datetime import UTC, date, datetime, time, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 
 FIRST_YEAR = 1990
 LAST_YEAR = 2099
@@ -13,7 +13,7 @@ def local(instant: datetime, zone: tzinfo) -> datetime:
     across a clock change. A fixed offset has no such trap.
     """
     shifted = instant.astimezone(zone)
-    return shifted.replace(tzinfo=timezone(shifted.replace(tzinfo=UTC) - instant.astimezone(UTC)))
+    return shifted.replace(tzinfo=timezone(shifted.utcoffset() or timedelta()))
 
 
 def occurrences(wall: datetime, zone: tzinfo) -> list[datetime]:

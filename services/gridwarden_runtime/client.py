@@ -1,6 +1,7 @@
 """Calls from one service to another. Foreign errors are translated here, once."""
 
 from collections.abc import Mapping
+from contextlib import aclosing
 from typing import TypeVar
 
 import httpx
@@ -27,14 +28,12 @@ class ServiceClient:
         transport: httpx.AsyncBaseTransport | None = None,
     ) -> None:
         self._name = name
-        self._http = httpx.AsyncClient(
-            base_url=url,
-            headers={CREDENTIAL_HEADER: credential.get_secret_value()},
-            timeout=httpx.Timeout(timeout_s, connect=CONNECT_TIMEOUT_S),
-            transport=transport,
-            # A proxy meant for the internet must not see service credentials.
-            trust_env=False,
-        )
+        self._url = url.rstrip("/")
+        self._credential = credential
+        self._timeout = httpx.Timeout(timeout_s, connect=CONNECT_TIMEOUT_S).as_dict()
+        # No AsyncClient: its cookies and redirects cost a third of a call, and a proxy meant for
+        # the internet must not see service credentials.
+        self._transport = transport or httpx.AsyncHTTPTransport(trust_env=False)
 
     async def send(
         self,
@@ -46,19 +45,26 @@ class ServiceClient:
         bearer: str | None = None,
     ) -> httpx.Response:
         """Raises RemoteError for the service's own refusal, UnavailableError for any failure."""
-        headers = {"content-type": b"application/json"}
+        headers = {
+            "content-type": "application/json",
+            CREDENTIAL_HEADER: self._credential.get_secret_value(),
+        }
         if identifier := request_id.get():
-            headers[REQUEST_ID_HEADER] = identifier.encode()
+            headers[REQUEST_ID_HEADER] = identifier
         if bearer:
-            headers["authorization"] = f"Bearer {bearer}".encode()
+            headers["authorization"] = f"Bearer {bearer}"
+        query = {name: value for name, value in (params or {}).items() if value is not None}
+        request = httpx.Request(
+            method,
+            f"{self._url}{path}",
+            content=body.model_dump_json() if body else None,
+            params=query or None,
+            headers=[(name.encode(), value.encode()) for name, value in headers.items()],
+            extensions={"timeout": self._timeout},
+        )
         try:
-            response = await self._http.request(
-                method,
-                path,
-                content=body.model_dump_json() if body else None,
-                params={name: value for name, value in (params or {}).items() if value is not None},
-                headers=[(name.encode(), value) for name, value in headers.items()],
-            )
+            async with aclosing(await self._transport.handle_async_request(request)) as response:
+                await response.aread()
         except httpx.HTTPError as error:
             raise self._unavailable() from error
         if response.is_error:
@@ -98,7 +104,7 @@ class ServiceClient:
         await self.send("GET", "/ready")
 
     async def close(self) -> None:
-        await self._http.aclose()
+        await self._transport.aclose()
 
     def _parse(self, reply: type[M], response: httpx.Response) -> M:
         try:

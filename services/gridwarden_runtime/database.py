@@ -3,7 +3,7 @@
 import asyncio
 import json
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from datetime import UTC, datetime
 from functools import partial
@@ -15,7 +15,18 @@ import asyncpg
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, DateTime, Dialect, Table, TypeDecorator, event, exc, make_url, text
+from sqlalchemy import (
+    URL,
+    DateTime,
+    Dialect,
+    Executable,
+    Table,
+    TypeDecorator,
+    event,
+    exc,
+    make_url,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
@@ -86,6 +97,11 @@ class Database:
                     # A transaction that reads first could not wait for SQLite's write lock later.
                     await connection.exec_driver_sql("BEGIN IMMEDIATE")
                 yield connection
+
+    async def execute(self, statement: Executable, parameters: Mapping[str, Any]) -> None:
+        """Commits one statement. On PostgreSQL that takes one round trip, and `write` three."""
+        async with self.read() if self.is_postgres else self.write() as connection:
+            await connection.execute(statement, parameters)
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that knows ON CONFLICT."""

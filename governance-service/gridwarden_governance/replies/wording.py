@@ -12,8 +12,9 @@ MAX_STORED_TEXT_CHARS = 400
 
 def one_line(stored: str) -> str:
     """Stored text cannot start a line of its own, or carry terminal or direction controls."""
-    visible = (" " if unicodedata.category(c).startswith("C") else c for c in stored)
-    line = " ".join("".join(visible).split())
+    if not stored.isprintable():
+        stored = "".join(" " if unicodedata.category(c).startswith("C") else c for c in stored)
+    line = " ".join(stored.split())
     return line if len(line) <= MAX_STORED_TEXT_CHARS else f"{line[:MAX_STORED_TEXT_CHARS]}…"
 
 

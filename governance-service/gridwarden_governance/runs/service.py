@@ -40,10 +40,11 @@ class Runs:
         request = opening.request
         suspended = await suspension.suspended(self._with)
         mode = opening.mode if suspended == "nothing" else "rules"
-        session_id = await self._session(user, request.session_id)
+        message = redact(request.message)
+        session_id = await self._session(user, request.session_id, message)
         planner: Planner = "model" if mode == "model" else "rules"
         run = self._ledger.new_run(session_id, user.name, planner, retry)
-        run.message = redact(request.message)
+        run.message = message
         remembered = await self._with.sessions.recent(run.session_id) if request.session_id else []
         if known := await self._with.twin.known():
             earlier = [reading for _, reading in remembered if reading]
@@ -144,10 +145,12 @@ class Runs:
         shown = validated if self._with.settings.commentary else None
         return await self._ledger.deliver(run, known, commentary=shown)
 
-    async def _session(self, user: User, session_id: str | None) -> str:
+    async def _session(self, user: User, session_id: str | None, message: str | None = None) -> str:
         if session_id is None:
-            return await self._with.sessions.create(user.name, self._with.clock())
+            return await self._with.sessions.create(user.name, self._with.clock(), message)
         await self._with.sessions.require_own(user.name, session_id)
+        if message:
+            await self._with.sessions.name(session_id, message)
         return session_id
 
     async def _keep(self, run: Run) -> None:

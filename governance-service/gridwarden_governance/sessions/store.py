@@ -17,6 +17,8 @@ from gridwarden_runtime.errors import NotFoundError
 REMEMBERED_TURNS = 6
 TITLE_CHARS = 80
 
+_CREATE = insert(sessions)
+_ADD = insert(turns)
 _OWNER = select(sessions.c.user).where(sessions.c.session_id == bindparam("id"))
 _RECENT = (
     select(turns.c.turn, turns.c.reading)
@@ -44,11 +46,15 @@ class Sessions:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def create(self, user: str, now: datetime) -> str:
-        row = {"session_id": uuid.uuid4().hex, "user": user, "created_at": now}
-        async with self._database.write() as connection:
-            await connection.execute(insert(sessions), row)
-        return str(row["session_id"])
+    async def create(self, user: str, now: datetime, message: str | None = None) -> str:
+        session_id, title = uuid.uuid4().hex, message and _title(message)
+        row = {"session_id": session_id, "user": user, "created_at": now, "title": title}
+        await self._database.execute(_CREATE, row)
+        return session_id
+
+    async def name(self, session_id: str, message: str) -> None:
+        """A session keeps the title that its first message gave it."""
+        await self._database.execute(_NAME, {"id": session_id, "title": _title(message)})
 
     async def owner(self, session_id: str) -> str | None:
         async with self._database.read() as connection:
@@ -94,21 +100,20 @@ class Sessions:
 
     async def add(self, turn: Turn, reading: Reading | None, retry: Retry | None) -> None:
         """Raises AnsweredError."""
-        session_id = turn.reply.session_id
         row = {
-            "session_id": session_id,
+            "session_id": turn.reply.session_id,
             "turn": turn.model_dump_json(),
             "reading": reading and reading.model_dump_json(),
             "retry_key": retry and retry.key,
             "retry_request": retry and retry.request,
         }
-        async with self._database.write() as connection:
-            try:
-                await connection.execute(insert(turns), row)
-            except IntegrityError as error:
-                if retry is None:
-                    raise
-                raise AnsweredError(retry) from error
-            if turn.message:
-                title = " ".join(turn.message.split())[:TITLE_CHARS]
-                await connection.execute(_NAME, {"id": session_id, "title": title})
+        try:
+            await self._database.execute(_ADD, row)
+        except IntegrityError as error:
+            if retry is None:
+                raise
+            raise AnsweredError(retry) from error
+
+
+def _title(message: str) -> str:
+    return " ".join(message.split())[:TITLE_CHARS]

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Literal, TypeAlias
 
 import numpy as np
+import pandas as pd
 from pandapower import pandapowerNet
 
 from gridwarden_contracts.tools.grid import ElementRef
@@ -64,10 +65,16 @@ def list_elements(net: pandapowerNet) -> Elements:
 def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> Floats:
     """A numeric column for each of the elements, with NaN where its table has none."""
     parts = [
-        net[table].reindex([each.index for each in group], columns=[name])[name].astype(float)
+        _cells(net[table], [each.index for each in group], name)
         for table, group in groupby(elements, key=lambda element: element.table)
     ]
     return np.concatenate([np.empty(0), *parts])
+
+
+def _cells(table: pd.DataFrame, rows: list[int], name: str) -> Floats:
+    if name not in table:
+        return np.full(len(rows), np.nan)
+    return table[name].to_numpy(float, na_value=np.nan)[table.index.get_indexer(rows)]
 
 
 def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
