@@ -74,7 +74,7 @@ def column(net: pandapowerNet, elements: Sequence[Element], name: str) -> Floats
 def _cells(table: pd.DataFrame, rows: list[int], name: str) -> Floats:
     if name not in table:
         return np.full(len(rows), np.nan)
-    return table[name].to_numpy(float, na_value=np.nan)[table.index.get_indexer(rows)]
+    return table[name].to_numpy(float, na_value=np.nan)[table.index.get_indexer(pd.Index(rows))]
 
 
 def _of_kind(net: pandapowerNet, kind: Kind) -> Iterator[Element]:
