@@ -10,8 +10,9 @@ run: .venv/product
 
 install: .venv/product
 
+# In the order of collection, the long tests come early and the workers finish together.
 test: lint
-	$(PYTEST) -n auto --maxprocesses 4 --dist loadgroup $(ARGS)
+	$(PYTEST) -n auto --maxprocesses 4 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 test-slow: .venv/development
 	$(PYTEST) -m slow $(ARGS)
