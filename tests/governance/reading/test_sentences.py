@@ -142,3 +142,36 @@ def test_a_measurement_named_first_stays_first(read, measured):
 def test_an_amount_before_a_month_is_no_day(read, amount):
     reading = read(f"was lignite {amount} in June 2025")
     assert (reading.steps, reading.objection.type) == ((), "clarification")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "take one of those two out and rerun",
+        "same with these 2 out",
+        "3 of them out",
+        "take a couple out",
+        "take all three out",
+        "βγάλε αυτές τις δύο",
+    ],
+)
+def test_a_count_of_lines_is_no_line_number(read, message):
+    reading = read("snapshot 17 Nov 2025 10:00", message)
+    assert (reading.steps, reading.objection.type) == ((), "clarification")
+
+
+@pytest.mark.parametrize(
+    ("message", "tool"),
+    [
+        ("was the load forecast right", "compare_series"),
+        ("did the load forecast hold up", "compare_series"),
+        ("by how much was the load forecast off", "compare_series"),
+        ("how far out was the wind forecast", "compare_series"),
+        ("poso ekso epese i provlepsi aiolikon", "compare_series"),
+        ("πόσο αστόχησε η πρόβλεψη φορτίου", "compare_series"),
+        ("print out the load forecast", "get_timeseries"),
+        ("right, what was the load forecast", "get_timeseries"),
+    ],
+)
+def test_a_forecast_that_is_rated_is_compared(read, message, tool):
+    assert [step.tool for step in read(f"{message} 20/10/2025").steps] == [tool]

@@ -75,9 +75,23 @@ def _loose_lines(tokens: list[Token], base: Draft, notes: Notes) -> list[int]:
     listed |= leading and after <= {"number", "and", "date", "clock"}
     notes.doubt("number", has(tokens, "dotted") or (loose and not base.tool and not listed))
     notes.doubt("number", after & {"element", "unit", "hint", "caution"})
+    notes.doubt("number", len(loose) == 1 and _may_count(tokens))
     ranged = has(tokens, "dash", "to") and len(loose) > 1
     notes.doubt("number", ranged and not has(tokens, "instead"))
     return loose
+
+
+def _may_count(tokens: list[Token]) -> bool:
+    """ "Those 2", "3 of them" and a spelled-out "two" may say how many lines, and not which."""
+    return any(
+        not token.text.isdigit()
+        or (index and tokens[index - 1].text in ("these", "those", "all", "any", "both"))
+        or any(
+            after.lead == "of" and after.kind not in TIME for after in tokens[index + 1 : index + 2]
+        )
+        for index, token in enumerate(tokens)
+        if token.kind == "number"
+    )
 
 
 def _chosen(own: list[int], base: Draft, notes: Notes) -> tuple[int, ...]:

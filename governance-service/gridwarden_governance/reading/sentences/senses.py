@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from gridwarden_governance.reading.words.kinds import LINES, MEANING, NUMBERS, TIME
-from gridwarden_governance.reading.words.tokens import Token, has, values
+from gridwarden_governance.reading.words.tokens import Token, has, kind_at, values
 
 _NOTHING = Token("")
 _BREAKS = ("", "comma", "stop", "dash", "joint", "no", "correction", "yes", "pleasantry")
@@ -14,6 +14,7 @@ _DESCRIBING = (*MEANING, "this", "last", "next", "previous", "caution", "same", 
 # "No" denies none of these.
 _RESUMING = ("i", "we", "it", "hmm", "um", "maybe", "let", "lets", "go", "use", "try", "take")
 _COUNTABLE = ("unknown", "filler", "describe", "study", "variant", "series", "simulate", "occasion")
+_RATINGS = ("right", "correct", "wrong", "off", "hold")
 
 
 class _Place(NamedTuple):
@@ -62,7 +63,9 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
     settled = []
     stated = corrected = False
     for index, token in enumerate(tokens):
-        if sense := _SENSES.get(token.kind):
+        if forecast and token.text in _RATINGS and _is_rated(tokens, index):
+            token = Token("comparison", "error", token.text)
+        elif sense := _SENSES.get(token.kind):
             near = padded[index : index + 5]
             found = sense(_Place(near[1], token, near[3], near, *context, corrected))
             token = found._replace(text=token.text, lead=token.lead)
@@ -70,6 +73,14 @@ def settle(tokens: list[Token], topic: str) -> list[Token]:
         stated |= token.kind in MEANING
         corrected |= stated and token.kind == "correction"
     return settled
+
+
+def _is_rated(tokens: list[Token], index: int) -> bool:
+    """ "Was the load forecast right?" asks for its error, and "load forecast, right?" does not."""
+    earlier = tokens[max(0, index - 6) : index]
+    asked = any(token.text.split()[-1] in ("was", "were", "did") for token in earlier if token.text)
+    timed = kind_at(tokens, index + 1) in ("before", "after", "clock")
+    return asked and not timed and earlier[-1].kind in ("variant", "series")
 
 
 def _idle(_: _Place) -> Token:
