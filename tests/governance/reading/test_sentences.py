@@ -175,3 +175,13 @@ def test_a_count_of_lines_is_no_line_number(read, message):
 )
 def test_a_forecast_that_is_rated_is_compared(read, message, tool):
     assert [step.tool for step in read(f"{message} 20/10/2025").steps] == [tool]
+
+
+def test_a_percentage_is_no_hour(read):
+    reading = read("load flow on 3 Nov 2025, line 3 is at 14%")
+    assert (reading.steps, reading.objection.type) == ((), "clarification")
+
+
+@pytest.mark.parametrize("figures", ["trafo and line loadings", "line and transformer overloads"])
+def test_two_kinds_of_element_share_a_figure(calls, figures):
+    assert calls(f"{figures} 3 Nov 2025 18:00") == ["simulate_snapshot 2025-11-03T18:00+02:00"]

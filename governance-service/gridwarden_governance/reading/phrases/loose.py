@@ -145,7 +145,7 @@ def _hour_of_part(hour: Token, part: Token) -> Token | None:
     return clock_token(face.during(part.value)) if (face := face_of(hour)) else None
 
 
-@_rules.on("number", unless="unit")
+@_rules.on("number", unless="unit|measure")
 def _bare_hour(hour: Token) -> Token | None:
     face = face_of(hour) if hour.lead == "at" else None
     return clock_token(face, "bare") if face else None

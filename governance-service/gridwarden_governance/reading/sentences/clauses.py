@@ -163,6 +163,9 @@ def _another_study(current: list[Token], piece: Piece, ours: str, theirs: str) -
     if (ours, theirs) == ("study", "network") and not has(tokens, "ask", "count", "describe"):
         # "The worst line and bus" asks for no list.
         return added and "summary" in values(tokens, "element")
+    if has(current[-1:], "element") and [t.kind for t in tokens[:2]] == ["element", "metric"]:
+        # "Transformer and line loadings" asks for the loading of both.
+        return has(current, "count") or any(token.text == "list" for token in current)
     if ours != theirs:
         listing = current if ours == "network" else tokens
         listed = has(listing, "element", "pick", "station") or has(listing, "ask")
