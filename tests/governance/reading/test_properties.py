@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -50,6 +51,7 @@ def test_no_reply_repeats_the_operators_words(read, prompt):
     assert "xqzzyv" not in reading.model_dump_json()
 
 
+@pytest.mark.slow
 def test_every_option_moves_the_request_on(read):
     offered = 0
     for request in REQUESTS:

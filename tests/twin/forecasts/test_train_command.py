@@ -33,6 +33,7 @@ async def test_trains_both_and_prints_held_out_figures_and_progress(tmp_path):
     assert "100 of 100 hours" in done.stderr
 
 
+@pytest.mark.slow
 async def test_trains_what_the_data_allows_and_says_what_it_does_not(tmp_path):
     await store_with(tmp_path, between("2025-01-01", "2025-04-01")[["load.actual"]])
     done = await train(tmp_path, "--last-day", "2025-12-31")

@@ -41,7 +41,9 @@ def plain_facts(net, outages=()):
     }
 
 
-@pytest.mark.parametrize(("network", "outages"), [("bundled", 87), ("case39", 46)])
+@pytest.mark.parametrize(
+    ("network", "outages"), [pytest.param("bundled", 87, marks=pytest.mark.slow), ("case39", 46)]
+)
 async def test_a_plain_power_flow_reproduces_every_simulation(tmp_path, network, outages):
     settings = {"data_dir": tmp_path}
     if network == "case39":

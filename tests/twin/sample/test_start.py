@@ -73,6 +73,7 @@ async def test_a_start_cut_short_is_finished_by_two_replicas_and_then_left_alone
         assert kinds == ["data_imported", "model_trained", "model_trained"]
 
 
+@pytest.mark.slow
 async def test_another_network_gets_its_own_notifications_and_model(tmp_path):
     async with opened(data_dir=tmp_path, network=saved(networks.case39(), tmp_path)) as resources:
         await start.prepare_sample(resources)
